@@ -1,0 +1,27 @@
+"""Array types, and the few array idioms that numpy has no single call for."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bools: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Sparse: TypeAlias = Any  # a scipy.sparse array; scipy ships no types
+
+
+def offsets(lengths: Ints) -> Ints:
+    """Where each of a row of pieces starts, and then where the last one ends."""
+    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def owners(lengths: Ints) -> Ints:
+    """For each element of a row of pieces, the number of its piece."""
+    return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The concatenation of `arange(start, start + length)` for each pair."""
+    bounds = offsets(lengths)
+    return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1])

@@ -1,0 +1,51 @@
+"""The `docfreq` command. Each command imports what it needs when it runs, to keep start-up quick."""
+
+import os
+import sys
+from importlib import import_module
+
+import typer
+
+from docfreq_index import progress
+from docfreq_index.cli.output import note, show_log
+from docfreq_index.errors import DocfreqError
+
+_COMMANDS = {
+    "Find templates": ["demo", "analyze", "suspects", "explain", "report"],
+    "Filter them": ["strip", "stoplist"],
+    "Search with Whoosh": ["index", "refit", "search", "similar"],
+    "Measure": ["experiment", "df", "related"],
+}
+
+app = typer.Typer(
+    help="Find the template text in a corpus, and keep it out of search indexing and ranking.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for _panel, _names in _COMMANDS.items():
+    for _name in _names:
+        if os.path.exists(f"{os.path.dirname(__file__)}/{_name}.py"):
+            _command = getattr(import_module(f"{__name__}.{_name}"), _name)
+            app.command(_name, rich_help_panel=_panel)(_command)
+
+
+@app.callback()
+def _group() -> None:
+    pass
+
+
+def main() -> None:
+    """Run a command, and turn any error that the user can mend into one line."""
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    show_log()
+    try:
+        with progress.showing():
+            app()
+    except DocfreqError as error:
+        note(f"docfreq: {error}")
+        sys.exit(error.exit_code)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        note(f"docfreq: {place}{error.strerror or error}")
+        sys.exit(1)

@@ -1,0 +1,81 @@
+"""Arguments and options that several commands share."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
+
+import typer
+
+from docfreq_index.settings import Settings
+
+Command = Callable[..., None]
+
+Sources = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="SOURCE...",
+        help="Files, folders, - for standard input, a Whoosh index or a saved analysis.",
+    ),
+]
+
+READING = (
+    "analyzer",
+    "parts_of_speech",
+    "id_field",
+    "text_field",
+    "title_field",
+    "encoding",
+    "html",
+)
+DETECTING = ("method", "min_documents", "sample", "protect", "add", "disable")
+
+_HINTS = get_type_hints(Settings, include_extras=True)
+
+
+def with_settings(*names: str) -> Callable[[Command], Command]:
+    """Give a command `--config` and a flag for each named setting, merged into its `settings`."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(*, config: Path | None, **arguments: Any) -> None:
+            flags = {name: arguments.pop(name) for name in names}
+            given = {name: value for name, value in flags.items() if value not in (None, [])}
+            settings = Settings.load(config) if config else Settings()
+            command(settings=settings.replace(**given), **arguments)
+
+        own = inspect.signature(command).parameters
+        parameters = [
+            *(parameter for name, parameter in own.items() if name != "settings"),
+            _option("config", Path, "YAML file of settings, such as config.yaml."),
+            *map(_flag, names),
+        ]
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return run
+
+    return decorate
+
+
+def _flag(name: str) -> inspect.Parameter:
+    kind, *_, about = get_args(_HINTS[name])
+    if get_origin(kind) is tuple:
+        return _option(name, list[str], f"{about.description} May be repeated.")
+    if type(None) in get_args(kind):
+        kind = get_args(kind)[0]
+    if get_origin(kind) is Annotated:
+        kind = get_args(kind)[0]
+    return _option(name, kind, about.description)
+
+
+def _option(name: str, kind: Any, description: str) -> inspect.Parameter:
+    option = typer.Option(
+        f"--{name.replace('_', '-')}", help=description, rich_help_panel="Settings"
+    )
+    return inspect.Parameter(
+        name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=None,
+        annotation=Annotated[kind | None, option],
+    )

@@ -1,0 +1,102 @@
+"""Every setting, with its default. `config.yaml` and the command line's flags follow from here."""
+
+import os
+from typing import Annotated, Any, Literal, Self
+
+import msgspec
+from msgspec import Meta
+
+from docfreq_index.errors import SettingsError, did_you_mean
+from docfreq_index.yaml_file import read_yaml
+
+AnalyzerName = Literal["standard", "stemming", "whitespace", "japanese", "cjk"]
+PartsOfSpeech = Literal["all", "nouns", "proper-nouns"]
+Fraction = Annotated[float, Meta(ge=0, le=1)]
+Several = Annotated[int, Meta(ge=2)]
+
+
+def _about(description: str) -> Meta:
+    return Meta(description=description)
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    """How to read, analyse and filter a corpus. The defaults are meant to serve any corpus."""
+
+    id_field: Annotated[
+        str | None, _about("Field that holds the id; by default found by its usual names.")
+    ] = None
+    text_field: Annotated[
+        tuple[str, ...], _about("Fields that hold the text; by default found by their usual names.")
+    ] = ()
+    title_field: Annotated[
+        str | None, _about("Field that holds the title, which is never filtered.")
+    ] = None
+    encoding: Annotated[str | None, _about("Encoding of the files; by default detected.")] = None
+    html: Annotated[bool, _about("Read the text fields as HTML.")] = False
+
+    analyzer: Annotated[AnalyzerName, _about("How text becomes terms.")] = "standard"
+    parts_of_speech: Annotated[PartsOfSpeech, _about("Words that the japanese analyzer keeps.")] = (
+        "all"
+    )
+
+    method: Annotated[
+        str, _about("templates, or a baseline: katz-paper, df-cutoff, residual-idf, shingles.")
+    ] = "templates"
+    min_documents: Annotated[
+        Several | None,
+        _about("Fewest documents that make a template; by default 5 to 10, by size."),
+    ] = None
+    false_discovery_rate: Annotated[
+        Fraction, _about("Part of the terms flagged by the per-term tests that may be chance.")
+    ] = 0.01
+    sample: Annotated[
+        Several, _about("Most documents to fit on; the rest are matched to what these show.")
+    ] = 50_000
+
+    protect: Annotated[tuple[str, ...], _about("Words that are never filtered.")] = ()
+    add: Annotated[tuple[str, ...], _about("Words that are filtered wherever they stand.")] = ()
+    disable: Annotated[tuple[str, ...], _about("Names of templates to leave in the text.")] = ()
+
+    min_share: Annotated[
+        Fraction, _about("Least part of a term's occurrences that is template, for the stoplist.")
+    ] = 0.95
+    max_real_use: Annotated[
+        Fraction, _about("Largest part of the documents with a real use of a stoplist term.")
+    ] = 0.01
+
+    terms: Annotated[
+        tuple[str, ...], _about("katz-paper: the words to judge; by default all of them.")
+    ] = ()
+    max_df: Annotated[
+        Fraction, _about("df-cutoff: flag terms in more than this part of the documents.")
+    ] = 0.4
+    shingle_length: Annotated[Several, _about("shingles: terms in a run.")] = 6
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a YAML file such as `config.yaml`. What it leaves out keeps its default."""
+        values = read_yaml(path) or {}
+        if not isinstance(values, dict):
+            raise SettingsError(f"{path}: expected lines of the form 'setting: value'")
+        try:
+            return cls().replace(**{str(key): value for key, value in values.items()})
+        except SettingsError as error:
+            raise SettingsError(f"{path}: {error}") from error
+
+    def replace(self, /, **changes: Any) -> Self:
+        """A checked copy with some settings changed."""
+        values = msgspec.structs.asdict(self)
+        for name, value in changes.items():
+            if name not in values:
+                raise SettingsError(f"unknown setting {name!r}{did_you_mean(name, values, 0)}")
+            values[name] = _as_words(value) if isinstance(values[name], tuple) else value
+        try:
+            return msgspec.convert(values, type(self), strict=False)
+        except msgspec.ValidationError as error:
+            cause, _, name = str(error).partition(" - at `$.")
+            raise SettingsError(f"setting {name.rstrip('`')}: {cause}") from error
+
+
+def _as_words(value: Any) -> Any:
+    """One word stands for a list of one, and nothing for an empty list."""
+    return [value] if isinstance(value, str) else value or []
