@@ -1,0 +1,46 @@
+"""What every benchmark shares: the data folder, timing, and a table of results."""
+
+import gzip
+import json
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+
+def data_folder() -> Path:
+    """The folder named on the command line, which holds `<corpus>/docs.jsonl.gz`."""
+    if len(sys.argv) < 2:
+        sys.exit("Give the folder of corpora that docs/benchmarks.md describes.")
+    return Path(sys.argv[1])
+
+
+def records(corpus: str) -> list[dict[str, str]]:
+    with gzip.open(data_folder() / corpus / "docs.jsonl.gz", "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def texts(corpus: str) -> list[str]:
+    return [record["text"] for record in records(corpus)]
+
+
+def best_times(*jobs: Callable[[], object], rounds: int = 3) -> list[float]:
+    """Each job's least wall time. The jobs take turns, so a slow spell hits them all."""
+    best = [float("inf")] * len(jobs)
+    for _ in range(rounds):
+        for index, job in enumerate(jobs):
+            start = time.perf_counter()
+            job()
+            best[index] = min(best[index], time.perf_counter() - start)
+    return best
+
+
+def header(*columns: str) -> None:
+    """Start a Markdown table."""
+    print()
+    row(*columns)
+    row(*["---"] * len(columns))
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
