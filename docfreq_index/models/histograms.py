@@ -1,0 +1,85 @@
+"""In how many documents each term occurs k times: all that a single-term model is fitted to."""
+
+from functools import cached_property
+
+import numpy as np
+import scipy.sparse as sp
+
+from docfreq_index.arrays import Floats, Ints, Sparse, offsets, owners
+from docfreq_index.errors import InputError
+
+
+def as_counts(matrix: Sparse) -> Sparse:
+    """Any dense or sparse table of counts as CSR, with one positive entry a cell."""
+    counts = sp.csr_array(matrix)
+    values = counts.data
+    least = values.min(initial=1)
+    whole = values.dtype.kind in "biu" or np.all(np.isfinite(values) & (values == np.rint(values)))
+    if counts.ndim != 2 or least < 0 or not whole:
+        raise InputError("expected a matrix, documents × terms, of whole counts of 0 or more")
+    if least == 0 or values.dtype.kind != "i" or not counts.has_canonical_format:
+        counts = counts.astype(np.int64)
+        counts.sum_duplicates()
+        counts.eliminate_zeros()
+    return counts
+
+
+class Histograms:
+    """The distribution of each column's counts over the rows of a matrix.
+
+    One paper's df(k) counts documents with exactly k occurrences and the other's those with at
+    least k, so each has its own name here.
+
+    Attributes:
+        n_documents: N.
+        n_tokens: The sum of the matrix.
+        df: Documents with each term.
+        cf: Occurrences of each term.
+        term, k, exactly: Parallel arrays with a cell for each term and each k from 1 to its
+            highest count, which `exactly` documents have.
+    """
+
+    def __init__(self, matrix: Sparse) -> None:
+        counts = as_counts(matrix)
+        self.n_documents: int = counts.shape[0]
+        columns = counts.indices.astype(np.intp)
+        self._highest = np.zeros(counts.shape[1], counts.dtype)
+        np.maximum.at(self._highest, columns, counts.data)
+        self._starts = offsets(self._highest)
+        self.term = owners(self._highest)
+        self.k = np.arange(1, len(self.term) + 1) - self._starts[self.term]
+        cells = (self._starts - 1)[columns] + counts.data
+        self.exactly = np.bincount(cells, minlength=len(self.term))
+        self.df = self.total(self.exactly).astype(np.int64)
+        self.cf = self.total(self.exactly * self.k).astype(np.int64)
+        self.n_tokens = int(self.cf.sum())
+
+    @cached_property
+    def at_least(self) -> Ints:
+        """For each cell, the documents with k occurrences or more."""
+        before = offsets(self.exactly)
+        return before[self._starts[1:]][self.term] - before[:-1]
+
+    def total(self, cells: Floats | Ints) -> Floats:
+        """For each term, the sum of a value over its cells."""
+        return np.bincount(self.term, cells, len(self._highest)).astype(np.float64)
+
+    def df_exactly(self, max_k: int) -> Ints:
+        """Documents with exactly k occurrences: terms × k, for k = 0..max_k."""
+        return self._table(self.n_documents - self.df, self.exactly, max_k)
+
+    def df_at_least(self, max_k: int) -> Ints:
+        """Documents with k occurrences or more: terms × k, for k = 0..max_k."""
+        return self._table(self.n_documents, self.at_least, max_k)
+
+    def cdf(self, max_k: int) -> Ints:
+        """cdf(k) = Σ df_at_least(i) over i ≥ k: terms × k, for k = 0..max_k. cdf(1) is cf."""
+        at_least = self.df_at_least(max_k)
+        return (self.n_documents + self.cf)[:, None] - at_least.cumsum(axis=1) + at_least
+
+    def _table(self, first: Ints | int, cells: Ints, max_k: int) -> Ints:
+        table = np.zeros((len(self.df), max_k + 1), np.int64)
+        table[:, 0] = first
+        shown = self.k <= max_k
+        table[self.term[shown], self.k[shown]] = cells[shown]
+        return table
