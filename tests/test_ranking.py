@@ -1,0 +1,62 @@
+import math
+from collections import Counter
+
+import numpy as np
+import pytest
+import scipy.sparse as sp
+
+from docfreq_index import Counts
+from docfreq_index.ranking import Ranker, demoted
+
+
+def by_hand(bags, query):
+    mean = sum(bag.total() for bag in bags) / len(bags)
+    scores = Counter()
+    for term in set(query):
+        idf = math.log(len(bags) / (sum(term in bag for bag in bags) + 1)) + 1
+        for row, bag in enumerate(bags):
+            if tf := bag[term]:
+                scores[row] += idf * tf * 2.2 / (tf + 1.2 * (0.25 + 0.75 * bag.total() / mean))
+    return dict(scores)
+
+
+@pytest.fixture(scope="module")
+def counts(corpus):
+    return Counts.from_texts(corpus.texts)
+
+
+@pytest.fixture(scope="module")
+def template(corpus, counts):
+    cut = sp.lil_array(counts.matrix.shape, dtype=np.int32)
+    for row, (text, body) in enumerate(zip(corpus.texts, corpus.bodies, strict=True)):
+        for term, count in (Counter(text.split()) - Counter(body.split())).items():
+            cut[row, counts.columns[term]] = count
+    return cut.tocsr()
+
+
+def test_with_no_template_it_is_bm25(corpus, counts):
+    query = [*corpus.bodies[0].split()[:6], "privacy", "unknown"]
+    found = dict(zip(*Ranker(counts).search(query), strict=True))
+    assert found == pytest.approx(by_hand([Counter(text.split()) for text in corpus.texts], query))
+
+
+def test_real_hits_score_as_in_the_clean_corpus_and_the_rest_follow(corpus, counts, template):
+    query = [corpus.bodies[0].split()[0], "privacy", "newsletter"]
+    clean = by_hand([Counter(body.split()) for body in corpus.bodies], query)
+    ranker = Ranker(counts, template)
+    assert dict(zip(*ranker.search(query, hide=True), strict=True)) == pytest.approx(clean, 1e-4)
+    rows, scores = ranker.search(query)
+    assert set(rows[: len(clean)]) == set(clean)
+    assert set(rows) == set(Ranker(counts).search(query)[0])
+    assert scores.min() > 0
+
+
+def test_a_query_of_unknown_terms_finds_nothing(counts):
+    assert len(Ranker(counts).search(["unknown"])[0]) == 0
+
+
+@pytest.mark.parametrize("scores", [[3.0, 1.0, 9.0, 2.0], [3.0, -1.0, 9.0, 2.0], [1.0] * 4])
+def test_demoted_hits_fall_below_the_real_ones_and_keep_their_order(scores):
+    result = demoted(np.array(scores), np.array([True, True, False, False]))
+    assert list(result[:2]) == scores[:2]
+    assert min(result[:2]) > result[2] >= result[3]
