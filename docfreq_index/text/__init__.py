@@ -1,5 +1,7 @@
 """Text to terms."""
 
-from docfreq_index.text.analyzer import Analyzer, AnalyzerLike, Tokens, as_analyzer
+from docfreq_index.text.analyzer import Analyzer, AnalyzerLike
+from docfreq_index.text.lookup import as_analyzer
+from docfreq_index.text.tokens import Tokens
 
 __all__ = ["Analyzer", "AnalyzerLike", "Tokens", "as_analyzer"]

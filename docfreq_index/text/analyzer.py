@@ -1,53 +1,68 @@
 """The one interface behind which every way of turning text into terms stands."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from docfreq_index.arrays import Ints
+from docfreq_index.errors import InputError
+from docfreq_index.text.streams import batched, map_in_processes
+from docfreq_index.text.tokens import Tokens, Vocabulary, joined
+
+Span: TypeAlias = tuple[str, int, int]
 
 
-@dataclass(frozen=True)
-class Tokens:
-    """The terms of several texts, in order, one text after another."""
+class Analyzer(ABC):
+    """Turns text into terms. `as_analyzer` makes one.
 
-    terms: list[str]
-    order: Ints  # each token, as an index into `terms`
-    lengths: Ints  # tokens in each text
-    spans: Ints | None = None  # tokens × 2: each token's first and past-the-last character
+    Attributes:
+        name: A built-in analyzer's name, or "custom".
+        stop_words: The words that it drops by name.
+        stems: Whether its terms are stems rather than words as written.
+    """
 
+    name: str
+    stop_words: frozenset[str] = frozenset()
+    stems = False
 
-class Analyzer:
-    """Turns text into terms, as the Whoosh analyzer `.whoosh` does."""
+    _batch_characters = 1 << 17
 
-    def __init__(self, name: str, whoosh: Any) -> None:
-        self.name = name
-        self.whoosh = whoosh
+    @property
+    @abstractmethod
+    def whoosh(self) -> Any:
+        """A Whoosh analyzer that gives the same terms, fit for a schema."""
 
+    @property
+    def unstemmed(self) -> "Analyzer":
+        """The analyzer that gives the same tokens before they are stemmed."""
+        return self
+
+    @abstractmethod
     def terms(self, text: str) -> list[str]:
         """The terms of one text. Never compiles."""
-        return [token.text for token in self.whoosh(text, mode="index")]
 
-    def spans(self, text: str) -> list[tuple[str, int, int]]:
+    @abstractmethod
+    def spans(self, text: str) -> list[Span]:
         """Each term of one text, with its first and past-the-last character. Never compiles."""
-        tokens = self.whoosh(text, chars=True, mode="index")
-        return [(token.text, token.startchar, token.endchar) for token in tokens]
 
     def tokenize(self, texts: Iterable[str], *, spans: bool = False) -> Tokens:
         """The terms of many texts, by the fastest route."""
-        columns: dict[str, int] = {}
-        found: Sequence[list[tuple[str, int, int]]] = [self.spans(text) for text in texts]
-        order = [columns.setdefault(term, len(columns)) for text in found for term, _, _ in text]
-        return Tokens(
-            list(columns),
-            np.array(order, np.int32),
-            np.array([len(text) for text in found], np.int64),
-            np.array([token[1:] for text in found for token in text]).reshape(-1, 2)
-            if spans
-            else None,
-        )
+        return Tokens.join(self.stream(texts, spans=spans), spans=spans)
+
+    def stream(self, texts: Iterable[str], *, spans: bool = False) -> Iterator[Tokens]:
+        """`tokenize` in batches of bounded size, each with a vocabulary of its own."""
+        batches = batched(_strings(texts), len, self._batch_characters)
+        return self._tokenize_batches(batches, spans)
+
+    def check_suits(self, texts: Sequence[str], weights: Ints | None = None) -> None:  # noqa: B027
+        """Raise `InputError` if this analyzer would garble most of these texts.
+
+        A vocabulary can stand for its corpus, with each term's frequency as its weight.
+        """
 
     def describe(self) -> dict[str, Any]:
         """What a saved file records of this analyzer, as JSON."""
@@ -55,19 +70,44 @@ class Analyzer:
 
     @staticmethod
     def restore(description: dict[str, Any], given: "AnalyzerLike | None" = None) -> "Analyzer":
-        """The analyzer that `describe` recorded."""
-        return as_analyzer(given or description["name"])
+        """The analyzer that `describe` recorded. One that is not built in must be given again."""
+        from docfreq_index.text.lookup import restore
+
+        return restore(description, given)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Analyzer) and self.describe() == other.describe()
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __repr__(self) -> str:
+        return f"<Analyzer {', '.join(self.describe().values())}>"
+
+    def _tokenize_batches(self, batches: Iterable[list[str]], spans: bool) -> Iterator[Tokens]:
+        return map_in_processes(partial(self._tokenize_batch, spans=spans), batches)
+
+    def _tokenize_batch(self, texts: list[str], spans: bool) -> Tokens:
+        vocabulary = Vocabulary()
+        places = None
+        if spans:
+            found = [self.spans(text) for text in texts]
+            orders = [vocabulary.number(map(itemgetter(0), tokens)) for tokens in found]
+            pairs = (token[1:] for tokens in found for token in tokens)
+            places = np.fromiter(pairs, np.dtype((np.int64, 2)))
+        else:
+            orders = [vocabulary.number(self.terms(text)) for text in texts]
+        lengths = np.fromiter(map(len, orders), np.int64)
+        return Tokens(vocabulary.terms, joined(orders, np.int32), lengths, places)
 
 
 AnalyzerLike: TypeAlias = Analyzer | str | Callable[..., Iterable[Any]]
 
 
-def as_analyzer(analyzer: AnalyzerLike, parts_of_speech: str = "all") -> Analyzer:
-    """A built-in analyzer by name, or any Whoosh analyzer or function from text to terms."""
-    from whoosh.analysis import StandardAnalyzer
-
-    if isinstance(analyzer, Analyzer):
-        return analyzer
-    if isinstance(analyzer, str):
-        return Analyzer(analyzer, {"standard": StandardAnalyzer}[analyzer]())
-    return Analyzer("custom", analyzer)
+def _strings(texts: Iterable[object]) -> Iterator[str]:
+    if isinstance(texts, str | bytes):
+        raise InputError("expected several texts, not one string; put it in a list")
+    for number, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise InputError(f"text {number} is {type(text).__name__}, not a string: {text!r:.40}")
+        yield text

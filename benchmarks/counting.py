@@ -1,0 +1,83 @@
+"""Text to counts, beside bm25s, tantivy's indexer, and each analyzer by itself."""
+
+import string
+from collections.abc import Callable
+from functools import partial
+
+import bm25s
+import fugashi
+import ipadic
+import tantivy
+from whoosh.analysis import StemmingAnalyzer
+
+from benchmarks.harness import best_times, header, row, texts
+from docfreq_index import Counts
+from docfreq_index.text import as_analyzer
+
+CYRILLIC = "абцдефгхийклмнопярстувшжыз"
+
+
+def with_bm25s(corpus: list[str]) -> None:
+    """Its tokenizer alone, which stops short of a matrix."""
+    bm25s.tokenize(corpus, stopwords="en", show_progress=False)
+
+
+def with_tantivy(corpus: list[str]) -> None:
+    """In memory, with counts but no positions, on all cores."""
+    schema = tantivy.SchemaBuilder().add_text_field("text", index_option="freq").build()
+    writer = tantivy.Index(schema).writer()
+    for text in corpus:
+        writer.add_document(tantivy.Document(text=text))
+    writer.commit()
+    writer.wait_merging_threads()
+
+
+def with_whoosh_stemmer(corpus: list[str]) -> None:
+    analyzer = StemmingAnalyzer()
+    for text in corpus:
+        [token.text for token in analyzer(text)]
+
+
+def with_mecab(corpus: list[str]) -> None:
+    tagger = fugashi.GenericTagger(f"{ipadic.MECAB_ARGS} -Owakati")
+    for text in corpus:
+        [word for line in text.splitlines() for word in tagger.parse(line).split()]
+
+
+def count_unchecked(corpus: list[str]) -> None:
+    """`from_texts` refuses Japanese under the standard analyzer, and this does not."""
+    Counts.from_tokens(as_analyzer("standard").tokenize(corpus))
+
+
+def compare(
+    name: str,
+    corpus: list[str],
+    ours: Callable[[list[str]], object],
+    peers: dict[str, Callable[[list[str]], object]],
+) -> None:
+    megabytes = sum(len(text.encode()) for text in corpus) / 1e6
+    ours(corpus[:1])  # load the compiled loop
+    own, *others = best_times(*(partial(job, corpus) for job in (ours, *peers.values())))
+    for peer, seconds in zip(peers, others, strict=True):
+        speeds = (f"{megabytes / time:.0f}" for time in (own, seconds))
+        row(name, peer, *speeds, f"{seconds / own:.1f}×")
+
+
+def main() -> None:
+    english, japanese = texts("reuters"), texts("livedoor")
+    letters = str.maketrans(string.ascii_letters, CYRILLIC + CYRILLIC.upper())
+    cyrillic = [text.translate(letters) for text in english]
+    stem = partial(Counts.from_texts, analyzer="stemming")
+    segment = partial(Counts.from_texts, analyzer="japanese")
+
+    header("Text and analyzer", "Peer", "Ours, MB/s", "Peer, MB/s", "Speed-up")
+    peers = {"bm25s": with_bm25s, "tantivy": with_tantivy}
+    compare("Reuters, standard", english, Counts.from_texts, peers)
+    compare("Reuters in Cyrillic letters, standard", cyrillic, Counts.from_texts, peers)
+    compare("livedoor, standard", japanese, count_unchecked, {"bm25s": with_bm25s})
+    compare("Reuters, stemming", english, stem, {"Whoosh's analyzer alone": with_whoosh_stemmer})
+    compare("livedoor, japanese", japanese, segment, {"MeCab alone": with_mecab})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""Working through a stream on all cores, in order, with only a few batches in memory.
+
+The stream is always read by the caller's thread, as a database cursor must be.
+"""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from itertools import chain, islice
+from typing import TypeVar
+
+from docfreq_index.compiled import cores
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_SECONDS_TO_START_PROCESSES = 0.25
+
+
+def batched(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
+    """Runs of items, each ending with the one that brings their total size to the limit."""
+    batch: list[T] = []
+    total = 0
+    for item in items:
+        batch.append(item)
+        total += size(item) + 1  # empty items take room too
+        if total >= limit:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def map_in_threads(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """A lazy `map`, for work that releases the GIL."""
+    return _map_in_pool(ThreadPoolExecutor, function, items)
+
+
+def map_in_processes(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """A lazy `map`, for work that holds the GIL. A short job never leaves this process."""
+    from multiprocessing import current_process
+
+    items = iter(items)
+    may_have_children = not current_process().daemon
+    spent = 0.0
+    for item in items:
+        start = time.perf_counter()
+        result = function(item)
+        spent += time.perf_counter() - start
+        yield result
+        if spent > _SECONDS_TO_START_PROCESSES and may_have_children:
+            break
+    yield from _map_in_pool(_process_pool, function, items)
+
+
+def _process_pool(workers: int) -> Executor:
+    # Of the standard library's workers, forked ones can hang in a threaded server, and spawned
+    # ones run the user's script again. Loky's do neither.
+    from loky import ProcessPoolExecutor
+
+    pool: Executor = ProcessPoolExecutor(workers)
+    return pool
+
+
+def _map_in_pool(
+    start_pool: Callable[[int], Executor], function: Callable[[T], R], items: Iterable[T]
+) -> Iterator[R]:
+    items = iter(items)
+    first = list(islice(items, 2))
+    items, workers = chain(first, items), cores()
+    if len(first) < 2 or workers == 1:
+        yield from map(function, items)
+        return
+    with start_pool(workers) as pool:
+        running: deque[Future[R]] = deque()
+        for item in items:
+            running.append(pool.submit(function, item))
+            if len(running) > 2 * workers:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
