@@ -1,25 +1,30 @@
-"""Documents out of files and folders."""
+"""Documents out of files and folders, and the queries, judgments and word lists beside them."""
 
-import gzip
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from docfreq_index.sources.batch import Batch, Document
+from docfreq_index.sources.file import File
+from docfreq_index.sources.judgments import beir_files, read_qrels, read_queries, read_words
+from docfreq_index.sources.reading import (
+    documents_in,
+    find_files,
+    read_batches,
+    read_documents,
+    record_batches,
+)
+from docfreq_index.sources.writing import save_batches, write_batches
 
-import msgspec
-
-from docfreq_index.settings import Settings
-from docfreq_index.sources.document import Document
-
-__all__ = ["Document", "read_documents"]
-
-
-def read_documents(sources: Sequence[str], settings: Settings | None = None) -> Iterator[Document]:
-    """The documents of some files and folders, in order."""
-    for path in map(Path, sources):
-        if path.is_dir():
-            for file in sorted(path.rglob("*.txt")):
-                yield Document(file.relative_to(path).as_posix(), file.read_text())
-            yield from read_documents([str(file) for file in sorted(path.glob("*.jsonl*"))])
-            continue
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
-            for row in map(msgspec.json.decode, lines):
-                yield Document(str(row["id"]), row["text"], row.get("title", ""))
+__all__ = [
+    "Batch",
+    "Document",
+    "File",
+    "beir_files",
+    "documents_in",
+    "find_files",
+    "read_batches",
+    "read_documents",
+    "read_qrels",
+    "read_queries",
+    "read_words",
+    "record_batches",
+    "save_batches",
+    "write_batches",
+]

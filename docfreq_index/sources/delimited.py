@@ -1,0 +1,151 @@
+"""CSV and TSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from types import SimpleNamespace
+from typing import Any
+
+from docfreq_index.errors import InputError
+from docfreq_index.settings import Settings
+from docfreq_index.sources.batch import Batch, Entry, Layout, batched
+from docfreq_index.sources.fields import ID_NAMES, TEXT_NAMES, TITLE_NAMES, Fields, plain
+from docfreq_index.sources.file import MAX_CHARACTERS, File, too_large
+
+DELIMITERS = "\t;|,"  # a header is likelier to hold a comma as punctuation than any of the others
+_HEADER_WITHIN = 50  # lines
+_LONGEST_HEADER = 20_000  # characters that are searched for names
+_ID_TAB_TEXT = re.compile(r"[^\s\d]*\d\S*\t[^\t]*")
+
+
+def read(file: File, chunks: Iterator[str], settings: Settings) -> Iterator[Batch]:
+    start = next(chunks)
+    lines = file.lines(chain([start], chunks))
+    opening = list(islice(lines, _HEADER_WITHIN))
+    filled = [number for number, line in enumerate(opening) if line.strip(f"{DELIMITERS} \r\n")]
+    if not filled:
+        if any(line.strip(f"{DELIMITERS} \r\n") for line in lines):
+            raise InputError(f"{file.name}: no header in the first {_HEADER_WITHIN} lines")
+        return batched(file.name, Layout("csv"), [], settings)
+
+    top = max(filled, key=lambda number: _likeness_to_header(opening[number], settings))
+    first = opening[top]
+    if top > filled[0]:
+        file.note(f"took line {top + 1} as the header, and left out the lines above it")
+    dialect = dialect_of(first, start)
+    rows = numbered_rows(file, chain(opening[top:], lines), dialect, top + 1)
+    has_names = any(_likeness_to_header(first, settings))
+    header = () if not has_names and _ID_TAB_TEXT.fullmatch(first) else tuple(next(rows)[1])
+    names = _unique(header) or ["id", "text"]
+    Fields.find(names, settings, f"{file.name}, line {top + 1}")
+    layout = Layout(
+        "csv",
+        header,
+        dialect["delimiter"],
+        quoted=dialect["quoting"] != csv.QUOTE_NONE,
+        line_end="\r\n" if first.endswith("\r\n") else "\n",
+        # Spreadsheets take UTF-8 for a legacy encoding unless it is marked.
+        byte_order_mark=file.encoding != "utf-8",
+    )
+    return batched(file.name, layout, _entries(file, rows, names, header), settings)
+
+
+def dialect_of(header: str, start: str) -> dict[str, Any]:
+    """Arguments for `csv.reader`, from a table's header line and the start of its text."""
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(DELIMITERS)
+    try:
+        found = sniffer.sniff(header[:2000].rstrip("\r\n"), DELIMITERS)
+    except csv.Error:  # a single column
+        found = csv.excel
+    quoted = found.delimiter != "\t" or _has_quoted_cells(start)
+    return {
+        "delimiter": found.delimiter,
+        "skipinitialspace": found.skipinitialspace,
+        "quoting": csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+    }
+
+
+def numbered_rows(
+    file: File, lines: Iterable[str], dialect: dict[str, Any], first_line: int = 1
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not blank, after the number of the line on which it starts."""
+    reader = _reader(lines, **dialect)
+    line = first_line
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield line, cells
+            line = first_line + reader.line_num
+    except csv.Error as error:
+        place = f"{file.name}, line {line}"
+        if "field limit" in str(error):
+            raise too_large(place) from error
+        raise InputError(f"{place}: a quoted cell is not closed properly ({error})") from error
+
+
+def encode(rows: Iterable[Iterable[str]], layout: Layout) -> bytes:
+    if layout.quoted:
+        # The writer quotes only those line breaks that are in its own terminator, so it gets both.
+        written: list[str] = []
+        writer = csv.writer(SimpleNamespace(write=written.append), delimiter=layout.delimiter)
+        writer.writerows(rows)
+        lines = [line.removesuffix("\r\n") for line in written]
+    else:
+        lines = [re.sub("[\r\n]", " ", layout.delimiter.join(row)) for row in rows]
+    return "".join(line + layout.line_end for line in lines).encode()
+
+
+def _reader(lines: Iterable[str], **dialect: Any) -> Any:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
+    return csv.reader(lines, strict=True, **dialect)
+
+
+def _has_quoted_cells(start: str) -> bool:
+    """Spreadsheets quote the cells of a TSV file; in most other TSV a quote mark is only text."""
+    if not re.search(r'(^|[\t\r\n])"', start):
+        return False
+    try:
+        for _ in _reader(io.StringIO(start, newline=""), delimiter="\t"):
+            pass
+    except csv.Error as error:
+        return "end of data" in str(error)  # the start may end inside a cell
+    return True
+
+
+def _likeness_to_header(line: str, settings: Settings) -> tuple[bool, int]:
+    """Whether a line names a text field beyond doubt, and for how many roles it has a name."""
+    cells = set(map(plain, re.split(f"[{DELIMITERS}]", line[:_LONGEST_HEADER])))
+    texts = [set(map(plain, settings.text_field))] if settings.text_field else TEXT_NAMES
+    ids = [{plain(settings.id_field)}] if settings.id_field else ID_NAMES
+    roles = (any(cells.intersection(rank) for rank in role) for role in (texts, ids, TITLE_NAMES))
+    return not cells.isdisjoint(texts[0]), sum(roles)
+
+
+def _unique(header: Sequence[str]) -> list[str]:
+    """A key for every column. A repeated name differs only in a way that `plain` ignores."""
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = cell.strip() or f"column {number}"
+        while name in names:
+            name += "_"
+        names[name] = None
+    return list(names)
+
+
+def _entries(
+    file: File, rows: Iterable[tuple[int, list[str]]], names: list[str], header: Sequence[str]
+) -> Iterator[Entry]:
+    width = len(names)
+    named = max((number for number, cell in enumerate(header, 1) if cell.strip()), default=width)
+    for line, cells in rows:
+        if len(cells) != width:
+            if len(cells) < named or any(map(str.strip, cells[width:])):
+                raise InputError(
+                    f"{file.name}, line {line}: expected {width} cells and found {len(cells)}; "
+                    "a cell that holds a separator or a line break needs quotes"
+                )
+            cells = (cells + [""] * width)[:width]
+        yield line, dict(zip(names, cells, strict=True)), sum(map(len, cells))

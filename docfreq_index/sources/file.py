@@ -1,0 +1,178 @@
+"""One input file as a stream of text, whatever its compression and encoding."""
+
+import bz2
+import codecs
+import gzip
+import io
+import logging
+import lzma
+import os
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, Any, Self
+
+from docfreq_index.errors import InputError, SettingsError
+
+MAX_CHARACTERS = 50_000_000  # in one document, line or run of blank rows
+CHUNK_BYTES = 4 << 20
+
+COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_SIGNATURES = {".gz": b"\x1f\x8b", ".bz2": b"BZh", ".xz": b"\xfd7zXZ"}
+_FORMATS = {
+    "json": ".json .jsonl .ndjson",
+    "csv": ".csv .tsv .tab",
+    "parquet": ".parquet .pq",
+    "html": ".html .htm .xhtml",
+    "text": ".txt .text .md .markdown .rst",
+}
+_FORMAT_OF = {suffix: name for name, suffixes in _FORMATS.items() for suffix in suffixes.split()}
+TABLES = ("json", "csv", "parquet")
+
+log = logging.getLogger(__name__)
+
+
+def suffix_of(path: Path) -> str:
+    """The lower-cased suffix, looking past that of a compression."""
+    inner = path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
+    return inner.suffix.lower()
+
+
+def format_of(path: Path) -> str | None:
+    """The format that a file's name announces, if any."""
+    return _FORMAT_OF.get(suffix_of(path))
+
+
+def too_large(place: str) -> InputError:
+    return InputError(f"{place}: over the limit of {MAX_CHARACTERS:,} characters for one document")
+
+
+class NotTextError(InputError):
+    """A file of binary data."""
+
+
+@dataclass
+class File:
+    """A file to read. Standard input has no path."""
+
+    name: str  # for messages
+    path: Path | None
+    encoding: str | None = None  # as given, or as detected by the first reading
+    id: str | None = None  # set for a folder's pages, each of which is one document
+    _noted: set[str] = field(default_factory=set, repr=False)
+
+    @classmethod
+    def named(cls, source: str | os.PathLike[str], encoding: str | None = None) -> Self:
+        """The file at a path, or standard input for `-`."""
+        if source == "-":
+            return cls("standard input", None, encoding)
+        return cls(os.fspath(source), Path(source), encoding)
+
+    @property
+    def format(self) -> str | None:
+        return format_of(self.path) if self.path else None
+
+    def note(self, message: str) -> None:
+        """Log a remark once, however often the file is read."""
+        if message not in self._noted:
+            self._noted.add(message)
+            log.info("%s: %s", self.name, message)
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The file's bytes, decompressed."""
+        with ExitStack() as stack:
+            stream: Any = (
+                stack.enter_context(self.path.open("rb")) if self.path else sys.stdin.buffer
+            )
+            start = stream.peek(6)
+            for suffix, signature in _SIGNATURES.items():
+                if start.startswith(signature):
+                    stream = stack.enter_context(COMPRESSIONS[suffix](stream))
+            try:
+                yield stream
+            except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+                raise InputError(f"{self.name}: damaged or cut short ({error})") from error
+
+    def chunks(self) -> Iterator[str]:
+        """The file's text, in at least one piece, with its line ends as they are."""
+        with self.open() as stream:
+            data = stream.read(CHUNK_BYTES)
+            self.encoding = self.encoding or self._detect_encoding(data)
+            decoder = _decoder(self.encoding)
+            line, blank = 1, 0
+            while True:
+                following = stream.read(CHUNK_BYTES)
+                try:
+                    text = decoder.decode(data, final=not following)
+                except UnicodeError as error:
+                    raise self._undecodable(error, line) from error
+                blank = 0 if text.lstrip(" \t\r\n,;") else blank + len(text)
+                if blank > MAX_CHARACTERS:
+                    raise too_large(f"{self.name}, blank rows up to line {line}")
+                yield text.removeprefix("\ufeff") if line == 1 else text
+                if not following:
+                    return
+                data, line = following, line + text.count("\n")
+
+    def lines(self, chunks: Iterable[str] | None = None) -> Iterator[str]:
+        """The lines of the file, or of `chunks` of it, each with its own line end."""
+        last, number = "", 1
+        for chunk in chunks or self.chunks():
+            # The last line waits for the next chunk, which may continue it.
+            lines = io.StringIO(chunk, newline="").readlines()
+            if last.endswith("\n") or (last.endswith("\r") and not chunk.startswith("\n")):
+                lines.insert(0, last)
+            else:
+                lines[:1] = [last + "".join(lines[:1])]
+            if len(lines[0]) > MAX_CHARACTERS:
+                raise too_large(f"{self.name}, line {number}")
+            last = lines.pop()
+            number += len(lines)
+            yield from lines
+        if last:
+            yield last
+
+    def text(self, chunks: Iterable[str] | None = None) -> str:
+        """The whole of the file, or of `chunks` of it, with plain line ends."""
+        text = ""
+        for chunk in chunks or self.chunks():
+            text += chunk
+            if len(text) > MAX_CHARACTERS:
+                raise too_large(self.name)
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+    def _detect_encoding(self, start: bytes) -> str:
+        import chardet
+
+        found = chardet.detect(
+            start, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=CHUNK_BYTES
+        )
+        if found["encoding"] is None:
+            raise NotTextError(
+                f"{self.name}: not text, but {found['mime_type']}; if it is text, give --encoding"
+            )
+        encoding = codecs.lookup(found["encoding"]).name
+        if encoding == "ascii":  # only the start was seen
+            return "utf-8"
+        if not (encoding.startswith("utf") or self.id):
+            self.note(f"read as {encoding}; if that is wrong, give --encoding")
+        return encoding
+
+    def _undecodable(self, error: UnicodeError, line: int) -> InputError:
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object[: error.start].count(b"\n")
+        return InputError(
+            f"{self.name}, line {line}: not valid {self.encoding}; name the file's --encoding"
+        )
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    try:
+        "".encode(encoding)  # refuses codecs that are not for text, too
+    except LookupError as error:
+        raise SettingsError(f"unknown encoding {encoding!r}") from error
+    return codecs.getincrementaldecoder(encoding)()

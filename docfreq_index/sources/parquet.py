@@ -1,0 +1,71 @@
+"""Parquet. Only the id, text and title become Python values; other columns pass through."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import chain
+from typing import IO, Any
+
+from docfreq_index.errors import InputError, needs_extra
+from docfreq_index.settings import Settings
+from docfreq_index.sources.batch import MAX_ROWS, Batch, Layout, Row
+from docfreq_index.sources.fields import Fields
+from docfreq_index.sources.file import CHUNK_BYTES, File
+
+SIGNATURE = b"PAR1"
+
+
+def read(file: File, settings: Settings) -> Iterator[Batch]:
+    with needs_extra("parquet"):
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+    with file.open() as stream:
+        try:
+            table = pq.ParquetFile(stream, buffer_size=CHUNK_BYTES, pre_buffer=False)
+            schema = table.schema_arrow
+            fields = Fields.find(schema.names, settings, file.name)
+            layout = Layout("parquet", tuple(f"{column.name}: {column.type}" for column in schema))
+            empty = pa.RecordBatch.from_pylist([], schema=schema)
+            done = 0
+            for arrow in chain([empty], table.iter_batches(_rows_per_batch(table.metadata))):
+                rows = arrow.select(list(dict.fromkeys(fields.names))).to_pylist()
+                places = [f"{file.name}, row {done + row + 1}" for row in range(len(rows))]
+                done += len(rows)
+                yield Batch(file.name, layout, fields, rows, places, settings.html, arrow)
+        except (pa.ArrowException, UnicodeDecodeError) as error:
+            raise InputError(f"{file.name}: damaged, or not Parquet ({error})") from error
+
+
+def write(batches: Iterable[Batch], stream: IO[bytes]) -> None:
+    import pyarrow.parquet as pq
+
+    tables = map(_as_arrow, batches)
+    first = next(tables)
+    with closing(pq.ParquetWriter(stream, first.schema)) as writer:
+        for arrow in chain([first], tables):
+            if len(arrow):
+                writer.write_batch(arrow)
+
+
+def whole_rows(batch: Batch) -> list[Row]:
+    """A batch's rows with every column."""
+    try:
+        return _as_arrow(batch).to_pylist()  # type: ignore[no-any-return]
+    except ValueError as error:
+        raise InputError(f"{batch.source}: a column cannot be written as JSON ({error})") from error
+
+
+def _as_arrow(batch: Batch) -> Any:
+    import pyarrow as pa
+
+    arrow = batch.arrow
+    for name in batch.fields.texts:
+        column = arrow.schema.field(name)
+        texts = pa.array([row[name] for row in batch.rows], column.type)
+        arrow = arrow.set_column(arrow.schema.get_field_index(name), column, texts)
+    return arrow
+
+
+def _rows_per_batch(metadata: Any) -> int:
+    size = sum(metadata.row_group(n).total_byte_size for n in range(metadata.num_row_groups))
+    return int(min(MAX_ROWS, 1 + CHUNK_BYTES * metadata.num_rows // max(size, 1)))

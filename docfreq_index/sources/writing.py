@@ -1,0 +1,74 @@
+"""Batches back into the format that they came from."""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from itertools import chain
+from pathlib import Path
+from typing import IO
+
+from docfreq_index.errors import InputError
+from docfreq_index.sources import delimited, json_records, parquet
+from docfreq_index.sources.batch import Batch, Layout
+from docfreq_index.sources.file import COMPRESSIONS, TABLES, format_of, suffix_of
+from docfreq_index.storage import replacing
+
+
+def write_batches(batches: Iterable[Batch], stream: IO[bytes], jsonl: bool = False) -> None:
+    """Write one table, in UTF-8, laid out as the first batch was or else as JSON Lines."""
+    first, batches = _peek(batches)
+    layout = Layout() if jsonl else first.layout
+    if not jsonl:
+        batches = _alike(first, batches)
+    match layout.format:
+        case "jsonl":
+            for batch in batches:
+                stream.write(b"".join(row + b"\n" for row in _json_rows(batch)))
+        case "json":
+            stream.write(b"[")
+            for number, row in enumerate(chain.from_iterable(map(_json_rows, batches))):
+                stream.write((b",\n" if number else b"\n") + row)
+            stream.write(b"\n]\n")
+        case "csv":
+            stream.write(codecs.BOM_UTF8 * layout.byte_order_mark)
+            stream.write(delimited.encode([layout.header] if layout.header else [], layout))
+            for batch in batches:
+                stream.write(delimited.encode((row.values() for row in batch.rows), layout))
+        case "parquet":
+            parquet.write(batches, stream)
+
+
+def save_batches(batches: Iterable[Batch], path: Path, jsonl: bool = False) -> None:
+    """Write a file whole or not at all. Its name can ask for JSON Lines and for compression."""
+    first, batches = _peek(batches)
+    jsonl = jsonl or suffix_of(path) in (".jsonl", ".ndjson")
+    written = "jsonl" if jsonl else first.layout.format
+    if format_of(path) in TABLES and format_of(path) != written.replace("jsonl", "json"):
+        raise InputError(f"{path}: the records would be written as {written}; name the file so")
+    compress = COMPRESSIONS.get(path.suffix.lower())
+    with replacing(path) as file, compress(file, "wb") if compress else nullcontext(file) as stream:
+        write_batches(batches, stream, jsonl)
+
+
+def _peek(batches: Iterable[Batch]) -> tuple[Batch, Iterator[Batch]]:
+    rest = iter(batches)
+    first = next(rest)
+    return first, chain([first], rest)
+
+
+def _alike(first: Batch, batches: Iterable[Batch]) -> Iterator[Batch]:
+    """The batches, checked to fit one table. Sources with no rows fit any."""
+    for batch in batches:
+        if batch.rows and not first.layout.can_hold(batch.layout):
+            raise InputError(
+                f"{batch.source}: not laid out as {first.source} is; "
+                "strip them one at a time, or give --format jsonl"
+            )
+        if batch.rows or batch is first:
+            yield batch
+
+
+def _json_rows(batch: Batch) -> Iterator[bytes]:
+    return map(
+        json_records.encode, batch.rows if batch.arrow is None else parquet.whole_rows(batch)
+    )
