@@ -1,30 +1,241 @@
 """What a SOURCE is: documents, an index's counts, a saved analysis, or a plugin's."""
 
-from collections.abc import Iterator, Sequence
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Self, TypeAlias
+
+import msgspec
 
 from docfreq_index.counts import Counts
+from docfreq_index.detect import Analysis, analyze
+from docfreq_index.errors import InputError, SettingsError
 from docfreq_index.settings import Settings
-from docfreq_index.sources import Document, read_documents
+from docfreq_index.sources import (
+    Batch,
+    Document,
+    File,
+    documents_in,
+    find_files,
+    read_batches,
+    record_batches,
+)
 from docfreq_index.storage import is_saved_file
 from docfreq_index.text import as_analyzer
 
+Sources: TypeAlias = Sequence[str | os.PathLike[str]]
+Plugin: TypeAlias = Callable[[str, Settings], Iterable[Mapping[str, Any]] | Counts | None]
 
-def load_documents(sources: Sequence[str], settings: Settings) -> Iterator[Document]:
-    return read_documents(sources, settings)
-
-
-def load_counts(sources: Sequence[str], settings: Settings, order: bool = True) -> Counts:
-    documents = list(load_documents(sources, settings))
-    analyzer = as_analyzer(settings.analyzer, settings.parts_of_speech)
-    return Counts.from_texts(
-        [d.text for d in documents], [d.id for d in documents], analyzer=analyzer, order=order
-    )
+_READING = ("id_field", "text_field", "title_field", "encoding", "html")
+_WORD_LISTS = ("protect", "add", "disable")
+_LIMITS = ("min_share", "max_real_use")
 
 
-def load_analysis(sources: Sequence[str], settings: Settings):
-    from docfreq_index.detect import Analysis, analyze
+def load_documents(sources: Sources, settings: Settings) -> Iterator[Document]:
+    """The documents of files and folders, an index's stored text, or a plugin's records."""
+    return Corpus(sources, settings).documents()
 
-    if is_saved_file(Path(sources[0])):
-        return Analysis.load(sources[0])
-    return analyze(load_counts(sources, settings), settings)
+
+def load_counts(sources: Sources, settings: Settings, order: bool = True) -> Counts:
+    """An index's own counts, or those of the documents."""
+    return Corpus(sources, settings).counts(order)
+
+
+def load_analysis(sources: Sources, settings: Settings) -> Analysis:
+    """A saved analysis, an index's own if that will serve, or else a new one."""
+    return Corpus(sources, settings).analysis()
+
+
+class Corpus:
+    """Several sources as one. They are looked up once, and can then be read many times."""
+
+    def __init__(self, sources: Sources, settings: Settings) -> None:
+        names = [os.fspath(source) for source in sources]
+        self.settings = settings
+        self._files: list[File] = []
+        self._parts = [self._open(name, among_others=len(names) > 1) for name in names]
+
+    def batches(self) -> Iterator[Batch]:
+        """The records, with every column, a few megabytes at a time."""
+        for part in self._parts:
+            yield from part.batches()
+
+    def documents(self) -> Iterator[Document]:
+        return documents_in(self.batches())
+
+    def counts(self, order: bool = True) -> Counts:
+        counts = self._parts[0].counts(order) if len(self._parts) == 1 else None
+        if counts is not None:
+            return counts
+        analyzer = as_analyzer(self.settings.analyzer, self.settings.parts_of_speech)
+        return Counts.from_documents(self.documents(), analyzer=analyzer, order=order)
+
+    def analysis(self) -> Analysis:
+        kept = self._parts[0].analysis() if len(self._parts) == 1 else None
+        return kept or analyze(self.counts(), self.settings)
+
+    def paths(self) -> list[Path | None]:
+        """Every file that is read, with None for standard input."""
+        return [path for part in self._parts for path in part.paths()]
+
+    @contextmanager
+    def rereadable(self) -> Iterator[Self]:
+        """Inside the block, standard input and other pipes are read from private copies."""
+        pipes = [file for file in self._files if not (file.path and file.path.is_file())]
+        with TemporaryDirectory(prefix="docfreq-") if pipes else nullcontext("") as folder:
+            for number, file in enumerate(pipes):
+                copy = Path(folder, f"{number}-{file.path.name if file.path else 'stdin'}")
+                pipe = file.path.open("rb") if file.path else nullcontext(sys.stdin.buffer)
+                with pipe as stream, copy.open("wb") as target:
+                    shutil.copyfileobj(stream, target)
+                file.path = copy
+            yield self
+
+    def _open(self, name: str, among_others: bool) -> "_Source":
+        path, settings = Path(name), self.settings
+        if name != "-":
+            if is_saved_file(path):
+                return _Saved(name, settings)
+            if path.is_dir():
+                if any(path.glob("_*_*.toc")):  # as Whoosh names its table of contents
+                    return _Index(name, settings)
+            elif File.named(name).format is None:
+                for plugin in _plugins():
+                    if (found := plugin(name, settings)) is not None:
+                        given = found if isinstance(found, Counts) else partial(plugin, name)
+                        return _Plugged(name, settings, given)
+        files = find_files(name, settings, among_others)
+        self._files += files
+        return _Files(name, settings, files)
+
+
+class _Source:
+    """One source. What it has no shorter way to, the corpus works out from its batches."""
+
+    def __init__(self, name: str, settings: Settings) -> None:
+        self.name = name
+        self.settings = settings
+
+    def batches(self) -> Iterator[Batch]:
+        raise NotImplementedError
+
+    def paths(self) -> Iterable[Path | None]:
+        # What follows a # may name a part of a plugin's file.
+        return [Path(self.name), Path(self.name.rpartition("#")[0]), *Path(self.name).glob("*")]
+
+    def counts(self, order: bool) -> Counts | None:
+        return None
+
+    def analysis(self) -> Analysis | None:
+        return None
+
+
+class _Files(_Source):
+    def __init__(self, name: str, settings: Settings, files: list[File]) -> None:
+        super().__init__(name, settings)
+        self._files = files
+
+    def batches(self) -> Iterator[Batch]:
+        return read_batches(self._files, self.settings)
+
+    def paths(self) -> Iterable[Path | None]:
+        return (file.path for file in self._files)
+
+
+class _Plugged(_Source):
+    def __init__(self, name: str, settings: Settings, given: Counts | Callable[..., Any]) -> None:
+        super().__init__(name, settings)
+        self._given = given
+
+    def batches(self) -> Iterator[Batch]:
+        if isinstance(self._given, Counts):
+            raise NoTextError(f"{self.name}: holds counts, but not the documents' text")
+        return record_batches(self.name, self._given(self.settings), self.settings)
+
+    def counts(self, order: bool) -> Counts | None:
+        return self._given if isinstance(self._given, Counts) else None
+
+
+class _Saved(_Source):
+    def batches(self) -> Iterator[Batch]:
+        raise NoTextError(f"{self.name}: a saved analysis does not hold the documents; give those")
+
+    def analysis(self) -> Analysis:
+        analysis = Analysis.load(self.name)
+        for name in _needing_a_fit(analysis, self.settings):
+            raise SettingsError(
+                f"{self.name}: made with {name} {getattr(analysis.settings, name)!r}; "
+                "to change that, analyse the documents again"
+            )
+        return _adjusted(analysis, self.settings)
+
+
+class _Index(_Source):
+    def __init__(self, name: str, settings: Settings) -> None:
+        from docfreq_index.whoosh import open_index
+
+        super().__init__(name, settings)
+        if len(settings.text_field) > 1:
+            raise SettingsError(f"{name}: an index is analysed one field at a time")
+        self._index = open_index(name)
+        self._field = next(iter(settings.text_field), None)
+
+    def batches(self) -> Iterator[Batch]:
+        records = map(msgspec.structs.asdict, self._index.documents(self._field))
+        return record_batches(self.name, records, Settings())
+
+    def counts(self, order: bool) -> Counts:
+        counts: Counts = self._index.counts(self._field, order=order)
+        asked = self.settings.analyzer
+        if "analyzer" in _changed(self.settings) and getattr(counts.analyzer, "name", "") != asked:
+            raise SettingsError(f"{self.name}: not indexed with the {asked} analyzer")
+        return counts
+
+    def analysis(self) -> Analysis | None:
+        kept = self._index.analysis(self._field)
+        if kept is None or _needing_a_fit(kept, self.settings):
+            return None
+        return _adjusted(kept, self.settings)
+
+
+class NoTextError(InputError):
+    """A source that is asked for documents, and holds only what was worked out from them."""
+
+
+def _plugins() -> Iterator[Plugin]:
+    from importlib.metadata import entry_points
+
+    return (entry.load() for entry in entry_points(group="docfreq_index.sources"))
+
+
+def _changed(settings: Settings) -> dict[str, Any]:
+    defaults = Settings()
+    values = msgspec.structs.asdict(settings)
+    return {name: value for name, value in values.items() if value != getattr(defaults, name)}
+
+
+def _needing_a_fit(analysis: Analysis, settings: Settings) -> list[str]:
+    """The settings that were asked for, and that an analysis cannot take on once it is made."""
+    return [
+        name
+        for name, value in _changed(settings).items()
+        if name not in (*_READING, *_WORD_LISTS, *_LIMITS)
+        and value != getattr(analysis.settings, name)
+    ]
+
+
+def _adjusted(analysis: Analysis, settings: Settings) -> Analysis:
+    """What is asked for now comes on top of what was saved, so no protected word is forgotten."""
+    saved = analysis.settings
+    limits = {name: value for name, value in _changed(settings).items() if name in _LIMITS}
+    lists = {
+        name: list(dict.fromkeys(getattr(saved, name) + getattr(settings, name)))
+        for name in _WORD_LISTS
+    }
+    wanted = saved.replace(**limits, **lists)
+    return analysis if wanted == saved else analysis.with_settings(wanted)

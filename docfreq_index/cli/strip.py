@@ -1,18 +1,108 @@
 """`docfreq strip`."""
 
-import json
+import io
+import logging
+import os
+import stat
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
+import typer
+
+from docfreq_index import progress
 from docfreq_index.cli.options import DETECTING, READING, Sources, with_settings
+from docfreq_index.cli.output import printable
+from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
+
+if TYPE_CHECKING:
+    from docfreq_index.detect import Analysis
+    from docfreq_index.sources import Batch
+
+log = logging.getLogger(__name__)
+
+Using = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="A saved analysis to apply, in place of fitting a new one."),
+]
 
 
 @with_settings(*READING, *DETECTING)
-def strip(sources: Sources, settings: Settings, using: Path | None = None) -> None:
-    """Write the same records with their template text cut out."""
-    from docfreq_index.loading import load_analysis, load_documents
+def strip(
+    sources: Sources,
+    settings: Settings,
+    using: Using = None,
+    format: Annotated[
+        Literal["same", "jsonl"], typer.Option(help="The source's own format, or JSON Lines.")
+    ] = "same",
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write here, not to standard output.")
+    ] = None,
+) -> None:
+    """Write the same records, with their template text cut out."""
+    from docfreq_index.loading import Corpus
+    from docfreq_index.sources import save_batches, write_batches
 
-    analysis = load_analysis([str(using)] if using else sources, settings)
-    documents = list(load_documents(sources, settings))
-    for document, text in zip(documents, analysis.strip_all([d.text for d in documents]), strict=True):
-        print(json.dumps({"id": document.id, "text": text}))
+    corpus = Corpus(sources, settings)
+    fitted = Corpus([using], settings) if using else corpus
+    _spare({*corpus.paths(), *fitted.paths()}, output)
+    totals: Counter[str] = Counter()
+    with nullcontext() if using else corpus.rereadable():
+        analysis = fitted.analysis()
+        batches = _stripped(corpus.batches(), analysis, totals)
+        if output:
+            save_batches(batches, output, format == "jsonl")
+        else:
+            stream: Any = _Terminal() if sys.stdout.isatty() else sys.stdout.buffer
+            write_batches(batches, stream, format == "jsonl")
+            stream.flush()
+    share = totals["cut"] / max(totals["characters"], 1)
+    log.info("%s", f"Cut {share:.1%} of the text of {totals['documents']:,} documents.")
+
+
+def _stripped(
+    batches: Iterable["Batch"], analysis: "Analysis", totals: Counter[str]
+) -> Iterator["Batch"]:
+    def edit(texts: list[str]) -> list[str]:
+        stripped = analysis.strip_all(texts)
+        before = sum(map(len, texts))
+        totals.update(characters=before, cut=before - sum(map(len, stripped)))
+        return stripped
+
+    # A bar on the terminal would be drawn over the records.
+    quiet = nullcontext(lambda steps: None)
+    with quiet if sys.stdout.isatty() else progress.task("Stripping") as advance:
+        for batch in batches:
+            yield batch.edited(edit)
+            totals["documents"] += len(batch.rows)
+            advance(len(batch.rows))
+
+
+def _spare(inputs: Iterable[Path | None], output: Path | None) -> None:
+    """Refuse to write over an input, by whatever name or redirection it is reached."""
+    try:
+        target = output.stat() if output else os.fstat(sys.stdout.fileno())
+    except OSError:
+        return
+    for source in inputs if stat.S_ISREG(target.st_mode) else ():
+        with suppress(FileNotFoundError, NotADirectoryError):
+            if os.path.samestat(target, source.stat() if source else os.fstat(0)):
+                raise InputError(
+                    f"{output or source or 'standard output'}: is an input too; write to another file"
+                )
+
+
+class _Terminal(io.RawIOBase):
+    """Standard output with each control character spelt out, but for tabs and line ends."""
+
+    def isatty(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        text = bytes(data).decode().replace("\r\n", "\n")
+        sys.stdout.write("\t".join(map(printable, text.split("\t"))))
+        return len(data)

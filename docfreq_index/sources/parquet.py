@@ -39,6 +39,8 @@ def read(file: File, settings: Settings) -> Iterator[Batch]:
 def write(batches: Iterable[Batch], stream: IO[bytes]) -> None:
     import pyarrow.parquet as pq
 
+    if stream.isatty():
+        raise InputError("Parquet is not for a terminal; give -o FILE, or --format jsonl")
     tables = map(_as_arrow, batches)
     first = next(tables)
     with closing(pq.ParquetWriter(stream, first.schema)) as writer:
