@@ -9,6 +9,7 @@ from scipy.special import bdtrc, gammaln
 
 from docfreq_index.arrays import Floats, Ints
 from docfreq_index.models.lengths import group_lengths
+from docfreq_index.models.roots import positive_root
 
 
 def scattered_df(cf: Ints, lengths: Ints) -> Floats:
@@ -43,13 +44,15 @@ def once_each_test(df: Ints, cf: Ints, lengths: Ints) -> tuple[Floats, Floats]:
 
 
 def _stamped(df: Ints, cf: Ints, lengths: Ints) -> Floats:
-    """How many documents must get the term once, with the rest of cf scattered, to reach its df."""
+    """How many documents must get the term once, with the rest of cf scattered, to reach df."""
     groups, typical = group_lengths(lengths[lengths > 0])
     sizes = np.bincount(groups)
-    parts = typical / lengths.sum()
-    stamped = df / 2
-    for step in 2.0 ** -np.arange(2, 22):  # bisection: more stamps give a higher df
+    parts = typical / max(lengths.sum(), 1)
+
+    def shortfall(odds: Floats) -> Floats:
+        stamped = df * odds / (1 + odds)
         missed = np.exp(-np.outer(cf - stamped, parts)) @ sizes
-        reached = sizes.sum() - missed * (1 - stamped / sizes.sum())
-        stamped += np.where(reached < df, step, -step) * df
-    return stamped
+        return np.asarray(missed * (1 - stamped / sizes.sum()) - (sizes.sum() - df))
+
+    odds = positive_root(shortfall, np.ones(len(df)))
+    return df * odds / (1 + odds)

@@ -12,6 +12,7 @@ from scipy.special import chdtrc, xlogy
 
 from docfreq_index.arrays import Floats, Ints
 from docfreq_index.models.lengths import group_lengths
+from docfreq_index.models.roots import positive_root
 
 LAST_K = 16  # this count and all higher ones are taken together
 _FEWEST_DOCUMENTS = 5  # with k occurrences, for P(k+1 given k) to be judged
@@ -54,7 +55,7 @@ def _falling_p(at_least: Ints) -> Floats:
 
 
 def _non_decreasing(successes: Ints, trials: Ints) -> Floats:
-    """Isotonic regression of each row: at k, max over i ≤ k of min over j ≥ k of the rate in i..j."""
+    """Isotonic regression of each row: at k, max over i ≤ k of min over j ≥ k of i..j's rate."""
     fitted = np.zeros(trials.shape)
     for i in range(trials.shape[1]):
         rates = successes[:, i:].cumsum(axis=1) / np.maximum(trials[:, i:].cumsum(axis=1), 1)
@@ -83,12 +84,11 @@ def _natural_histograms(df: Ints, cf: Ints, lengths: Ints) -> Floats:
     sizes = np.bincount(groups)
     mean = cf[:, None] * typical / max(lengths.sum(), 1)
 
-    log_r = np.zeros((len(df), 1))
-    for step in 8 / 2 ** np.arange(20):  # bisection: a higher r gives a higher df
-        r = np.exp(log_r)
-        chance = np.exp(-r * np.log1p(mean / r))
-        log_r += np.where((1 - chance) @ sizes < df, step, -step)[:, None]
+    def absence(r: Floats) -> Floats:
+        return np.exp(-r * np.log1p(mean / r))
 
+    r = positive_root(lambda r: df - (1 - absence(r[:, None])) @ sizes, np.ones(len(df)))[:, None]
+    chance = absence(r)
     expected = np.empty((len(df), LAST_K + 1))
     for k in range(LAST_K):
         expected[:, k] = chance @ sizes

@@ -1,11 +1,11 @@
 """In how many documents each term occurs k times: all that a single-term model is fitted to."""
 
-from functools import cached_property
+from copy import copy
 
 import numpy as np
 import scipy.sparse as sp
 
-from docfreq_index.arrays import Floats, Ints, Sparse, offsets, owners
+from docfreq_index.arrays import Floats, Ints, Sparse, offsets, owners, ranges
 from docfreq_index.errors import InputError
 
 
@@ -17,11 +17,20 @@ def as_counts(matrix: Sparse) -> Sparse:
     whole = values.dtype.kind in "biu" or np.all(np.isfinite(values) & (values == np.rint(values)))
     if counts.ndim != 2 or least < 0 or not whole:
         raise InputError("expected a matrix, documents × terms, of whole counts of 0 or more")
-    if least == 0 or values.dtype.kind != "i" or not counts.has_canonical_format:
+    if least == 0 or values.dtype not in (np.int32, np.int64) or not counts.has_canonical_format:
         counts = counts.astype(np.int64)
         counts.sum_duplicates()
         counts.eliminate_zeros()
     return counts
+
+
+def count_cells(counts: Sparse) -> tuple[Ints, Ints]:
+    """Each term's highest count, and each entry's place when every term has cells 1..highest."""
+    highest = np.zeros(counts.shape[1], counts.dtype)
+    np.maximum.at(highest, counts.indices, counts.data)
+    cells = (offsets(highest) - 1)[counts.indices]
+    cells += counts.data
+    return highest.astype(np.int64), cells
 
 
 class Histograms:
@@ -32,37 +41,48 @@ class Histograms:
 
     Attributes:
         n_documents: N.
-        n_tokens: The sum of the matrix.
+        n_tokens: The sum of the whole matrix.
         df: Documents with each term.
         cf: Occurrences of each term.
-        term, k, exactly: Parallel arrays with a cell for each term and each k from 1 to its
-            highest count, which `exactly` documents have.
+        highest: Each term's highest count in one document.
+        term, k, exactly, at_least: Parallel arrays with a cell for each term and each k from 1 to
+            its highest count: the documents with exactly k occurrences, and with at least k.
     """
 
     def __init__(self, matrix: Sparse) -> None:
         counts = as_counts(matrix)
         self.n_documents: int = counts.shape[0]
-        columns = counts.indices.astype(np.intp)
-        self._highest = np.zeros(counts.shape[1], counts.dtype)
-        np.maximum.at(self._highest, columns, counts.data)
-        self._starts = offsets(self._highest)
-        self.term = owners(self._highest)
-        self.k = np.arange(1, len(self.term) + 1) - self._starts[self.term]
-        cells = (self._starts - 1)[columns] + counts.data
-        self.exactly = np.bincount(cells, minlength=len(self.term))
+        self.n_tokens = int(counts.data.sum(dtype=np.int64))
+        highest, cells = count_cells(counts)
+        self._hold(highest, np.bincount(cells, minlength=highest.sum()))
+
+    def __getitem__(self, columns: Ints | list[int]) -> "Histograms":
+        """Those of some of the terms."""
+        some, highest = copy(self), self.highest[columns]
+        some._hold(highest, self.exactly[ranges(offsets(self.highest)[columns], highest)])
+        return some
+
+    def _hold(self, highest: Ints, exactly: Ints) -> None:
+        self.highest, self.exactly, self.term = highest, exactly, owners(highest)
+        starts, before = offsets(highest), offsets(exactly)
+        self.k = np.arange(1, len(exactly) + 1) - starts[self.term]
+        self.at_least = before[starts[1:]][self.term] - before[:-1]
         self.df = self.total(self.exactly).astype(np.int64)
         self.cf = self.total(self.exactly * self.k).astype(np.int64)
-        self.n_tokens = int(self.cf.sum())
 
-    @cached_property
-    def at_least(self) -> Ints:
-        """For each cell, the documents with k occurrences or more."""
-        before = offsets(self.exactly)
-        return before[self._starts[1:]][self.term] - before[:-1]
+    @property
+    def mean(self) -> Floats:
+        """cf/N."""
+        return self.cf / self.n_documents
+
+    @property
+    def variance(self) -> Floats:
+        """The variance of each term's count over all documents."""
+        return self.total(self.exactly * self.k**2) / self.n_documents - self.mean**2
 
     def total(self, cells: Floats | Ints) -> Floats:
         """For each term, the sum of a value over its cells."""
-        return np.bincount(self.term, cells, len(self._highest)).astype(np.float64)
+        return np.bincount(self.term, cells, len(self.highest)).astype(np.float64)
 
     def df_exactly(self, max_k: int) -> Ints:
         """Documents with exactly k occurrences: terms × k, for k = 0..max_k."""
