@@ -1,7 +1,7 @@
 """Text to counts, beside bm25s, tantivy's indexer, and each analyzer by itself."""
 
 import string
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import bm25s
@@ -23,8 +23,8 @@ def with_bm25s(corpus: list[str]) -> None:
 
 
 def with_tantivy(corpus: list[str]) -> None:
-    """In memory, with counts but no positions, on all cores."""
-    schema = tantivy.SchemaBuilder().add_text_field("text", index_option="freq").build()
+    """In memory, with positions as ours has word order, on all cores."""
+    schema = tantivy.SchemaBuilder().add_text_field("text").build()
     writer = tantivy.Index(schema).writer()
     for text in corpus:
         writer.add_document(tantivy.Document(text=text))
@@ -53,7 +53,7 @@ def compare(
     name: str,
     corpus: list[str],
     ours: Callable[[list[str]], object],
-    peers: dict[str, Callable[[list[str]], object]],
+    peers: Mapping[str, Callable[[list[str]], object]],
 ) -> None:
     megabytes = sum(len(text.encode()) for text in corpus) / 1e6
     ours(corpus[:1])  # load the compiled loop

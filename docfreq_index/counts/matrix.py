@@ -6,18 +6,19 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from docfreq_index.arrays import Ints, Sparse, offsets, owners
+from docfreq_index.arrays import Ints, Sparse, offsets
 from docfreq_index.errors import InputError
-from docfreq_index.text.tokens import joined
+from docfreq_index.text.tokens import Tokens, joined
 
 _LARGEST = np.iinfo(np.int32).max
 
 
-def tally(order: Ints, lengths: Ints, n_terms: int) -> Sparse:
-    """The matrix of some documents, from the column of each of their tokens."""
+def tally(tokens: Tokens) -> Sparse:
+    """The matrix of some tokens."""
+    order, lengths, n_terms = tokens.order, tokens.lengths, len(tokens.terms)
     shift = n_terms.bit_length()
-    kind = np.int32 if len(lengths) << shift <= _LARGEST else np.int64  # sorts twice as fast
-    cells = owners(lengths).astype(kind, copy=False) << shift | order
+    kind: Any = np.int32 if len(lengths) << shift <= _LARGEST else np.int64  # sorts twice as fast
+    cells = (np.arange(len(lengths), dtype=kind) << shift).repeat(lengths) | order
     cells.sort()
     is_edge = np.ones(len(cells) + 1, bool)
     np.not_equal(cells[1:], cells[:-1], out=is_edge[1:-1])

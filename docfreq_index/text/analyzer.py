@@ -2,7 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 from operator import itemgetter
 from typing import Any, TypeAlias
 
@@ -29,7 +31,8 @@ class Analyzer(ABC):
     stop_words: frozenset[str] = frozenset()
     stems = False
 
-    _batch_characters = 1 << 17
+    _batch_characters = 1 << 18
+    _map: Callable[..., Iterator[Tokens]] = staticmethod(map_in_processes)
 
     @property
     @abstractmethod
@@ -51,10 +54,17 @@ class Analyzer(ABC):
 
     def tokenize(self, texts: Iterable[str], *, spans: bool = False) -> Tokens:
         """The terms of many texts, by the fastest route."""
-        return Tokens.join(self.stream(texts, spans=spans), spans=spans)
+        parts = list(self.stream(texts, spans=spans))
+        places = [part.spans.ravel() for part in parts if part.spans is not None]
+        return Tokens(
+            parts[-1].terms if parts else [],
+            joined([part.order for part in parts], np.int32),
+            joined([part.lengths for part in parts], np.int64),
+            joined(places, np.int64).reshape(-1, 2) if spans else None,
+        )
 
     def stream(self, texts: Iterable[str], *, spans: bool = False) -> Iterator[Tokens]:
-        """`tokenize` in batches of bounded size, each with a vocabulary of its own."""
+        """`tokenize` in batches of bounded size, which share one growing list of terms."""
         batches = batched(_strings(texts), len, self._batch_characters)
         return self._tokenize_batches(batches, spans)
 
@@ -85,7 +95,10 @@ class Analyzer(ABC):
         return f"<Analyzer {', '.join(self.describe().values())}>"
 
     def _tokenize_batches(self, batches: Iterable[list[str]], spans: bool) -> Iterator[Tokens]:
-        return map_in_processes(partial(self._tokenize_batch, spans=spans), batches)
+        vocabulary = Vocabulary()
+        for tokens in self._map(partial(self._tokenize_batch, spans=spans), batches):
+            order = vocabulary.number(tokens.terms)[tokens.order]
+            yield replace(tokens, terms=vocabulary.terms, order=order)
 
     def _tokenize_batch(self, texts: list[str], spans: bool) -> Tokens:
         vocabulary = Vocabulary()
@@ -93,8 +106,8 @@ class Analyzer(ABC):
         if spans:
             found = [self.spans(text) for text in texts]
             orders = [vocabulary.number(map(itemgetter(0), tokens)) for tokens in found]
-            pairs = (token[1:] for tokens in found for token in tokens)
-            places = np.fromiter(pairs, np.dtype((np.int64, 2)))
+            pairs = [token[1:] for tokens in found for token in tokens]
+            places = np.fromiter(chain.from_iterable(pairs), np.int64).reshape(-1, 2)
         else:
             orders = [vocabulary.number(self.terms(text)) for text in texts]
         lengths = np.fromiter(map(len, orders), np.int64)

@@ -9,7 +9,6 @@ from whoosh.analysis import CompositeAnalyzer, StopFilter
 
 from docfreq_index.errors import InputError
 from docfreq_index.text.analyzer import Analyzer, Span
-from docfreq_index.text.tokens import Tokens
 
 # Saved files hold a digest of an analyzer's output on this text, so it must never change.
 _PROBE = (
@@ -23,14 +22,12 @@ _PROBE = (
 class _Custom(Analyzer):
     name = "custom"
 
+    _map = staticmethod(map)  # the user's code may be neither picklable nor safe in threads
+
     def describe(self) -> dict[str, Any]:
         behaviour = json.dumps([self.terms(_PROBE), sorted(self.stop_words)])
         digest = hashlib.sha256(behaviour.encode()).hexdigest()
         return {"name": self.name, "fingerprint": digest[:16]}
-
-    def _tokenize_batches(self, batches: Iterable[list[str]], spans: bool) -> Iterator[Tokens]:
-        # The user's code may be neither picklable nor safe in threads.
-        return (self._tokenize_batch(texts, spans) for texts in batches)
 
 
 class WhooshAnalyzer(_Custom):

@@ -1,17 +1,23 @@
 """Whoosh's StandardAnalyzer and StemmingAnalyzer, term for term."""
 
 import re
+from array import array
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
+
+import numpy as np
 
 from docfreq_index.arrays import Ints
 from docfreq_index.errors import InputError
 from docfreq_index.text.analyzer import Analyzer, Span
 from docfreq_index.text.cjk import is_mostly_cjk
-from docfreq_index.text.scanner import scan
+from docfreq_index.text.lexicon import Lexicon
+from docfreq_index.text.scanner import find_words
 from docfreq_index.text.streams import map_in_processes, map_in_threads
-from docfreq_index.text.tokens import Tokens
+from docfreq_index.text.tokens import Tokens, Vocabulary
 
 _WORD = re.compile(r"\w+(?:\.\w+)*")
 # Whoosh's list, spelt out because counting has no other reason to import Whoosh.
@@ -27,7 +33,7 @@ class Standard(Analyzer):
     name = "standard"
     stop_words = frozenset(_STOP_WORDS.split())
 
-    _batch_characters = 1 << 20
+    _batch_characters = 1 << 19
 
     @property
     def whoosh(self) -> Any:
@@ -55,7 +61,8 @@ class Standard(Analyzer):
             )
 
     def _tokenize_batches(self, batches: Iterable[list[str]], spans: bool) -> Iterator[Tokens]:
-        return map_in_threads(lambda texts: scan(texts, self.stop_words, spans), batches)
+        lexicon = Lexicon(self.stop_words)
+        return (lexicon.tokens(words, spans) for words in map_in_threads(find_words, batches))
 
 
 class Stemming(Standard):
@@ -81,15 +88,31 @@ class Stemming(Standard):
         return [(_stem(word), start, end) for word, start, end in super().spans(text)]
 
     def _tokenize_batches(self, batches: Iterable[list[str]], spans: bool) -> Iterator[Tokens]:
-        return map_in_processes(_stemmed, super()._tokenize_batches(batches, spans))
+        waiting: deque[Tokens] = deque()
+
+        def new_words(stream: Iterable[Tokens]) -> Iterator[list[str]]:
+            n_seen = 0
+            for tokens in stream:
+                waiting.append(tokens)
+                new, n_seen = tokens.terms[n_seen:], len(tokens.terms)
+                yield new
+
+        # Each distinct word is stemmed once, in the batch where it first comes.
+        vocabulary, stem_of = Vocabulary(), array("i")
+        words = new_words(super()._tokenize_batches(batches, spans))
+        for stems in map_in_processes(_stem_all, words):
+            stem_of.frombytes(vocabulary.number(stems).tobytes())
+            tokens = waiting.popleft()
+            order = np.frombuffer(stem_of, np.int32)[tokens.order]
+            yield replace(tokens, terms=vocabulary.terms, order=order)
 
 
-def _stemmed(tokens: Tokens) -> Tokens:
-    return tokens.renamed(map(_stem, tokens.terms))
+def _stem_all(words: list[str]) -> list[str]:
+    from whoosh.lang.porter import stem
+
+    return list(map(stem, words))
 
 
 @lru_cache(1 << 17)
 def _stem(word: str) -> str:
-    from whoosh.lang.porter import stem
-
-    return str(stem(word))
+    return _stem_all([word])[0]

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from itertools import count
+from dataclasses import dataclass
+from itertools import count, islice
 from typing import Any, Self
 
 import numpy as np
@@ -16,13 +16,17 @@ class Vocabulary:
 
     def __init__(self) -> None:
         self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self._terms: list[str] = []
 
     def __len__(self) -> int:
         return len(self._numbers)
 
     @property
     def terms(self) -> list[str]:
-        return list(self._numbers)
+        """Always the same list, brought up to date."""
+        new = islice(reversed(self._numbers), len(self._numbers) - len(self._terms))
+        self._terms += reversed(list(new))
+        return self._terms
 
     def number(self, terms: Iterable[str]) -> Ints:
         """The number of each of these terms, new or not."""
@@ -42,29 +46,6 @@ class Tokens:
     def blank(cls, n_texts: int) -> Self:
         """Texts with no terms."""
         return cls([], np.empty(0, np.int32), np.zeros(n_texts, np.int64))
-
-    @classmethod
-    def join(cls, parts: Iterable[Self], *, spans: bool) -> Self:
-        """The parts one after another, over one vocabulary."""
-        vocabulary = Vocabulary()
-        orders, lengths, places = [], [], []
-        for part in parts:
-            orders.append(vocabulary.number(part.terms)[part.order])
-            lengths.append(part.lengths)
-            if part.spans is not None:
-                places.append(part.spans.ravel())
-        return cls(
-            vocabulary.terms,
-            joined(orders, np.int32),
-            joined(lengths, np.int64),
-            joined(places, np.int64).reshape(-1, 2) if spans else None,
-        )
-
-    def renamed(self, names: Iterable[str]) -> Self:
-        """With a new name for each term. Terms that get the same name become one."""
-        vocabulary = Vocabulary()
-        order = vocabulary.number(names)[self.order]
-        return replace(self, terms=vocabulary.terms, order=order)
 
 
 def joined(pieces: list[Ints], dtype: type[np.integer[Any]]) -> Ints:
