@@ -1,0 +1,55 @@
+"""`docfreq index`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from docfreq_index.cli.options import DETECTING, READING, Sources, with_settings
+from docfreq_index.cli.output import show
+from docfreq_index.settings import Settings
+
+if TYPE_CHECKING:
+    from docfreq_index.detect import Analysis
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a Whoosh index.")]
+
+
+@with_settings(*READING, *DETECTING)
+def index(
+    sources: Sources,
+    folder: Folder,
+    settings: Settings,
+    remove_templates: Annotated[
+        bool,
+        typer.Option(
+            "--remove-templates", help="Leave template text out of the postings, for good."
+        ),
+    ] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the index that is in DIR.")
+    ] = False,
+) -> None:
+    """Build a Whoosh index, and keep an analysis of its templates with it."""
+    from docfreq_index.loading import load_documents
+    from docfreq_index.whoosh import build_index
+
+    documents = load_documents(sources, settings)
+    ix = build_index(
+        documents, folder, settings, remove_templates=remove_templates, overwrite=overwrite
+    )
+    show(f"Indexed {plural(ix.doc_count(), 'document')} in {folder}.")
+    if analysis := ix.analysis():
+        show(summary(analysis, "removed" if remove_templates else "demoted in searches"))
+
+
+def summary(analysis: "Analysis", fate: str) -> str:
+    """One line on what an index's analysis filters."""
+    if not analysis.n_template_tokens:
+        return "No template text was found."
+    found = plural(sum(each.status == "filtered" for each in analysis.templates), "template")
+    return f"{found}; {analysis.n_template_tokens / analysis.n_tokens:.1%} of the text is {fate}."
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

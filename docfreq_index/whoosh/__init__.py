@@ -1,0 +1,16 @@
+"""Whoosh: the indexer hook, an index's counts, and searching without the templates."""
+
+from docfreq_index.whoosh.folders import build_index, is_index, open_index
+from docfreq_index.whoosh.index import Index, attach
+from docfreq_index.whoosh.stoplist import stop_filter
+from docfreq_index.whoosh.weighting import TemplateBM25F
+
+__all__ = [
+    "Index",
+    "TemplateBM25F",
+    "attach",
+    "build_index",
+    "is_index",
+    "open_index",
+    "stop_filter",
+]

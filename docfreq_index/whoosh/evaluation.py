@@ -1,0 +1,164 @@
+"""A query's hits in one segment, with their scores and whether each is real.
+
+A hit is real if it would match with the template occurrences taken out. The common kinds of query
+are worked out on arrays. Any other kind runs on Whoosh's matchers: see `walking`.
+"""
+
+from functools import cached_property, reduce
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from whoosh import query
+
+from docfreq_index.arrays import Bools, Floats, Ints
+from docfreq_index.ranking import FLOOR
+from docfreq_index.whoosh.marks import among
+from docfreq_index.whoosh.postings import deleted_in, place
+from docfreq_index.whoosh.walking import Walker
+from docfreq_index.whoosh.weighting import FieldView, TermPostings
+
+_EXPANDING = (
+    query.Prefix,
+    query.Wildcard,
+    query.Regex,
+    query.FuzzyTerm,
+    query.Variations,
+    query.TermRange,
+)
+
+
+class Hits(NamedTuple):
+    documents: Ints  # ascending
+    scores: Floats
+    real: Bools
+
+    def where(self, chosen: Ints | Bools) -> "Hits":
+        return Hits(self.documents[chosen], self.scores[chosen], self.real[chosen])
+
+    def boosted(self, boost: float) -> "Hits":
+        return self if boost == 1 else self._replace(scores=self.scores * boost)
+
+
+NO_HITS = Hits(np.empty(0, np.int64), np.empty(0), np.empty(0, bool))
+
+
+def joined(parts: list[Hits]) -> Hits:
+    return Hits(*map(np.concatenate, zip(NO_HITS, *parts, strict=True)))
+
+
+class Evaluator:
+    """Answers queries on one segment's searcher. `pasted` holds the words to discount."""
+
+    def __init__(self, searcher: Any, views: dict[str, FieldView], pasted: set[str]) -> None:
+        self._searcher, self._leaf = searcher, searcher.reader()
+        self._views, self._pasted = views, pasted
+
+    def hits(self, q: Any, within: Ints | None = None) -> Hits:
+        """The hits among the live documents, or among the ascending ones `within`."""
+        kind = type(q)  # a subclass may match in its own way
+        if kind is query.And and q.subqueries:
+            return self._all(q, within).boosted(q.boost)
+        if kind is query.Or and not q.minmatch:
+            parts = [self._clause(q, clause, within) for clause in q.subqueries]
+            return _any(parts, q.scale).boosted(q.boost)
+        if kind is query.Not:
+            return self._none(q.query, within)
+        if view := self._views.get(getattr(q, "fieldname", "")):
+            field = self._leaf.schema[q.fieldname]
+            if kind is query.Term:
+                return self._term(view, field.to_bytes(q.text), within)[0].boosted(q.boost)
+            if kind in _EXPANDING:
+                terms = [term for _, term in query.MultiTerm.expanded_terms(q, self._leaf)]
+                parts = [self._term(view, field.to_bytes(term), within)[0] for term in terms]
+                return _any(parts).boosted(q.boost)
+            if kind is query.Phrase and q.words and q.slop == 1 and field.supports("positions"):
+                return self._phrase(view, q.words, within).boosted(q.boost)
+        return Hits(*Walker(self._searcher, self._views).hits(q, within))
+
+    def _term(self, view: FieldView, term: bytes, within: Ints | None) -> tuple[Hits, Any]:
+        """A term's hits, and the postings that they were taken from."""
+        postings = view.postings(self._leaf, term, None if within is None else within.tolist())
+        documents = postings.documents
+        if not len(documents):
+            return NO_HITS, postings
+        real = view.marks[self._leaf].real_share(term, documents) > 0
+        chosen = ~among(documents, self._deleted) if within is None else among(documents, within)
+        if bm25 := view.bm25(self._searcher.weighting):
+            scores = view.scores(bm25, self._leaf, term, postings)[chosen]
+        else:
+            q = query.Term(view.kept.field, term)
+            scores = Walker(self._searcher, {}).hits(q, documents[chosen])[1]
+        return Hits(documents[chosen], scores, real[chosen]), postings
+
+    def _all(self, q: Any, within: Ints | None) -> Hits:
+        parts = []
+        for clause in sorted(q.subqueries, key=lambda clause: clause.estimate_size(self._leaf)):
+            hits = self._clause(q, clause, within)
+            if not len(hits.documents):
+                return NO_HITS
+            # A pasted template is expected to match a template.
+            parts.append(hits._replace(real=hits.real | self._is_pasted(q, clause)))
+            within = hits.documents
+        return reduce(_both, parts)
+
+    def _none(self, q: Any, within: Ints | None) -> Hits:
+        if within is None:
+            within = np.setdiff1d(np.arange(self._leaf.doc_count_all()), self._deleted)
+        documents = within[~among(within, self.hits(q, within).documents)]
+        return Hits(documents, np.ones(len(documents)), np.ones(len(documents), bool))
+
+    def _phrase(self, view: FieldView, words: list[str], within: Ints | None) -> Hits:
+        field = self._leaf.schema[view.kept.field]
+        terms = list(map(field.to_bytes, words))
+        parts, found = [], {}
+        for term in sorted(terms, key=lambda term: self._leaf.doc_frequency(view.kept.field, term)):
+            hits, found[term] = self._term(view, term, within)
+            parts.append(hits)
+            within = hits.documents
+        hits, marks = reduce(_both, parts), view.marks[self._leaf]
+        starts = _places(field, found[terms[0]], hits.documents)
+        for step, term in enumerate(terms[1:], 1):
+            starts = starts[among(starts + step, _places(field, found[term], starts >> 32))]
+        real = marks.is_real(starts[:, None] + np.arange(len(terms))).all(axis=1)
+        hits = hits._replace(real=among(hits.documents, starts[real] >> 32))
+        return hits.where(among(hits.documents, starts >> 32))
+
+    def _clause(self, q: Any, clause: Any, within: Ints | None) -> Hits:
+        return self.hits(clause, within).boosted(FLOOR if self._is_pasted(q, clause) else 1)
+
+    def _is_pasted(self, q: Any, clause: Any) -> bool:
+        """Whether this is a largest part of the query that is all pasted template."""
+        return bool(self._pasted) and self._all_pasted(clause) and not self._all_pasted(q)
+
+    def _all_pasted(self, q: Any) -> bool:
+        if type(q) in (query.And, query.Or, query.DisjunctionMax):
+            return all(map(self._all_pasted, q.subqueries))
+        return type(q) is query.Term and q.text in self._pasted
+
+    @cached_property
+    def _deleted(self) -> Ints:
+        return np.sort(deleted_in(self._leaf))
+
+
+def _both(wider: Hits, narrower: Hits) -> Hits:
+    wider = wider.where(wider.documents.searchsorted(narrower.documents))
+    return Hits(narrower.documents, wider.scores + narrower.scores, wider.real & narrower.real)
+
+
+def _any(parts: list[Hits], scale: float | None = None) -> Hits:
+    every = joined(parts)
+    documents, which = np.unique(every.documents, return_inverse=True)
+    scores = np.bincount(which, every.scores, len(documents))
+    n_real = np.bincount(which, every.real, len(documents))
+    if scale and (n := len(parts)) > 1:  # Whoosh's reward for matching more of the clauses
+        scores = (scores + np.maximum(n_real - 1, 0) / (n - scale) ** 2) * (n - 1) / n
+    return Hits(documents, scores.astype(float), n_real > 0)
+
+
+def _places(field: Any, postings: TermPostings, documents: Ints) -> Ints:
+    """Where a term stands in some ascending documents."""
+    chosen = np.flatnonzero(among(postings.documents, documents))
+    positions = [field.format.decode_positions(postings.values[i]) for i in chosen.tolist()]
+    owners = np.repeat(postings.documents[chosen], list(map(len, positions)))
+    return np.sort(place(owners, np.fromiter(chain.from_iterable(positions), np.int64)))

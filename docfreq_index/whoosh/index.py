@@ -1,0 +1,170 @@
+"""`attach`, and the index that it returns."""
+
+import logging
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from whoosh import index
+
+from docfreq_index import detect
+from docfreq_index.counts import Counts
+from docfreq_index.detect import Analysis
+from docfreq_index.errors import CorpusTooSmallError, InputError
+from docfreq_index.ranking import Mode, check_mode
+from docfreq_index.settings import Settings
+from docfreq_index.sources import Document
+from docfreq_index.text import as_analyzer
+from docfreq_index.whoosh.counting import number_of, read_counts, read_ids
+from docfreq_index.whoosh.fields import Fields
+from docfreq_index.whoosh.files import harmless
+from docfreq_index.whoosh.kept import Keeper
+from docfreq_index.whoosh.searcher import Searcher
+from docfreq_index.whoosh.weighting import open_views
+from docfreq_index.whoosh.writer import ParallelWriter, Writer
+
+log = logging.getLogger(__name__)
+
+
+def attach(
+    ix: Any,
+    settings: Settings | str | os.PathLike[str] | None = None,
+    *,
+    templates: Mode = "demote",
+    remove: Analysis | Mapping[str, Analysis] | None = None,
+) -> "Index":
+    """The same Whoosh index, with writers that collect counts and searchers that know templates.
+
+    Args:
+        settings: How `analyze` fits and which fields it reads, or a YAML file that says so.
+        templates: What searchers do with templates unless they are told otherwise.
+        remove: An analysis, or one for each of some fields, whose template occurrences all later
+            writers leave out of the postings. Only a new index undoes this.
+    """
+    if not isinstance(ix, index.FileIndex):
+        raise InputError(f"attach takes a Whoosh index, as from open_dir, not {type(ix).__name__}")
+    if isinstance(settings, str | os.PathLike):
+        settings = Settings.load(settings)
+    attached = Index(ix, settings or Settings(), templates)
+    if remove is not None:
+        attached._remove(remove)
+    return attached
+
+
+class Index(index.FileIndex):
+    """An attached index. Wherever `field` is optional, it defaults to the one prose field."""
+
+    def __init__(self, ix: Any, settings: Settings, templates: Mode) -> None:
+        check_mode(templates)
+        vars(self).update(vars(ix))
+        self.settings = settings
+        self.templates = templates
+        self.keeper = Keeper(ix.storage, ix.indexname)
+
+    def writer(self, procs: int = 1, **options: Any) -> Writer:
+        if procs > 1 and all(kind != "removed" for _, kind in self.keeper.files.listing()):
+            return ParallelWriter(self, self.keeper, procs=procs, **options)
+        if procs > 1:
+            self.keeper.say_once("Writing in one process: Whoosh's workers would keep templates.")
+        return Writer(self, self.keeper, **options)
+
+    def searcher(self, templates: Mode | None = None, **options: Any) -> Searcher:
+        """A searcher that will `demote`, `hide` or `keep` what matches only through a template."""
+        check_mode(templates := templates or self.templates)
+        return Searcher(self, self.reader(), templates, **options)
+
+    def counts(self, field: str | None = None, order: bool = False) -> Counts:
+        """The live documents' term counts, with their word order if asked and positions exist."""
+        with self.reader() as reader:
+            fields = Fields.of(reader, self.settings)
+            return self._counts(reader, fields, fields.one(field), order)
+
+    def analyze(
+        self, field: str | None = None, settings: Settings | None = None, **changes: Any
+    ) -> Analysis:
+        """Find a field's templates, and keep the result with the index. No lock is taken.
+
+        By default every prose field is analysed, and the longest one's analysis is returned.
+        """
+        settings = (settings or self.settings).replace(**changes)
+        with self.reader() as reader:
+            fields = Fields.of(reader, settings)
+            first, *others = [field] if field or not fields.prose else fields.prose
+            analysis = self._fit(reader, fields, fields.one(first), settings)
+            for name in others:
+                with suppress(CorpusTooSmallError):
+                    self._fit(reader, fields, fields.one(name), settings)
+        with harmless("Documents added during the fit are yet to be matched"), self.reader() as now:
+            open_views(self.keeper, now, self.keeper.current(now.schema)[0])
+        return analysis
+
+    def analysis(self, field: str | None = None) -> Analysis | None:
+        """The analysis that is kept with the index, if there is one. This never fits."""
+        with self.reader() as reader:
+            name = Fields.of(reader, self.settings).one(field)
+            fitted = self.keeper.analysis(reader.schema, name, "fitted")
+            return fitted or self.keeper.analysis(reader.schema, name, "removed")
+
+    def refit_due(self) -> bool:
+        """Whether a fifth of the documents are new or edited since the fit, or there is none."""
+        with self.reader() as reader:
+            views = open_views(self.keeper, reader, self.keeper.current(reader.schema)[0])
+            return not views or any(view.refit_due for view in views.values())
+
+    def documents(self, field: str | None = None) -> Iterator[Document]:
+        """The stored text of every live document."""
+        return self._stored(field)
+
+    def document(self, id: str, field: str | None = None) -> Document:
+        """The stored text of the document with this id."""
+        return next(self._stored(field, id))
+
+    def _stored(self, field: str | None, only: str | None = None) -> Iterator[Document]:
+        with self.reader() as reader:
+            fields = Fields.of(reader, self.settings)
+            if not reader.schema[name := fields.one(field)].stored:
+                raise InputError(f"the index does not store the text of {name!r}")
+            ids = read_ids(self.keeper.files, reader, fields.id)
+            for number in ids if only is None else [number_of(only, ids)]:
+                stored = reader.stored_fields(number)
+                text, title = (_text(stored.get(each)) for each in (name, fields.title))
+                yield Document(ids[number], text, title)
+
+    def _counts(self, reader: Any, fields: Fields, name: str, order: bool) -> Counts:
+        files = self.keeper.files
+        ids = list(read_ids(files, reader, fields.id).values())
+        counts = read_counts(files, reader, name, ids, order)
+        if fields.title not in (None, name) and reader.field_length(fields.title):
+            counts.titles = read_counts(files, reader, fields.one(fields.title), ids, order)
+        return counts
+
+    def _fit(self, reader: Any, fields: Fields, name: str, settings: Settings) -> Analysis:
+        ranking, removed = self.keeper.current(reader.schema)
+        if name in removed:
+            log.warning("%s This fit sees only what is left.", removed[name].what_is_gone())
+        if name in ranking:
+            earlier = ranking[name].matcher.settings
+            for choice in ("protect", "add", "disable"):
+                if (words := getattr(earlier, choice)) and not getattr(settings, choice):
+                    log.warning("The last fit had %s: %s. This has none.", choice, ", ".join(words))
+        counts = self._counts(reader, fields, name, order=True)
+        as_analyzer(reader.schema[name].analyzer).check_suits(counts.terms, counts.term_cf)
+        analysis = detect.analyze(counts, settings)
+        self.keeper.keep(reader, name, "fitted", analysis, counts.content_hashes)
+        return analysis
+
+    def _remove(self, remove: Analysis | Mapping[str, Analysis]) -> None:
+        with self.reader() as reader:
+            fields = Fields.of(reader, self.settings)
+            for name, analysis in (
+                remove if isinstance(remove, Mapping) else {None: remove}
+            ).items():
+                if not isinstance(analysis, Analysis):
+                    raise InputError(f"remove takes an Analysis, not {type(analysis).__name__}")
+                self.keeper.keep(reader, fields.one(name), "removed", analysis)
+
+
+def _text(value: Any) -> str:
+    """Whoosh also takes a field's value as a list of words."""
+    return " ".join(value) if isinstance(value, list | tuple) else str(value or "")

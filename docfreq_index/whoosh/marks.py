@@ -1,0 +1,111 @@
+"""What is template in one field of one segment, in the form that searching needs."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from whoosh.util.numeric import byte_to_length
+
+from docfreq_index.arrays import Bools, Floats, Ints, owners
+from docfreq_index.counts import Counts
+from docfreq_index.detect import Matcher
+from docfreq_index.storage import Format
+from docfreq_index.whoosh.files import Files
+from docfreq_index.whoosh.postings import Postings
+
+_FORMAT = Format("segment's template marks", 1, compress=False)
+_STORED_LENGTHS = np.array([byte_to_length(byte) for byte in range(256)])
+
+
+@dataclass(frozen=True)
+class Marks:
+    """The postings that hold template occurrences, term by term, and more about each document."""
+
+    terms: list[str]
+    bounds: Ints  # of each term's stretch of the next three
+    documents: Ints
+    counts: Ints
+    real_counts: Ints
+    lengths: Ints  # of each document without its templates, rounded as Whoosh would store it
+    edges: Ints  # the places at which template text starts and stops, in turn
+    unseen: Ints  # the documents that the analysis was not fitted on
+
+    @classmethod
+    def find(cls, postings: Postings, matcher: Matcher, seen: Ints | None) -> Self:
+        """Match a segment. `seen` holds the sorted content hashes of the fitted documents."""
+        columns = owners(postings.df)
+        if postings.positions is None:
+            counts, edges = Counts(postings.matrix(), postings.terms), np.empty(0, np.int64)
+            template = matcher.match(counts).matrix
+            cut = template[postings.documents, columns] if template.nnz else 0 * postings.counts
+        else:
+            posting, places = postings.tokens()
+            counts = Counts(postings.matrix(), postings.terms, order=columns[posting])
+            mask = matcher.match(counts).mask
+            assert mask is not None
+            cut = np.bincount(posting[mask], minlength=len(columns))
+            edges = places[np.diff(mask, prepend=False)]
+        real, marked = (postings.counts - cut).astype(np.int32), np.flatnonzero(cut)
+        terms, starts = np.unique(columns[marked], return_index=True)
+        lengths = np.bincount(postings.documents, real, postings.n_documents)
+        unseen = np.empty(0, np.int64)
+        if seen is not None:
+            unseen = np.flatnonzero(~among(counts.content_hashes, seen))
+        return cls(
+            [postings.terms[column] for column in terms],
+            np.append(starts, len(marked)),
+            postings.documents[marked],
+            postings.counts[marked],
+            real[marked],
+            _STORED_LENGTHS[np.minimum(_STORED_LENGTHS.searchsorted(lengths), 255)],
+            edges,
+            unseen,
+        )
+
+    @classmethod
+    def load(cls, files: Files, name: str) -> Self | None:
+        saved = files.cached(name, _FORMAT)
+        return cls(saved[0]["terms"], **saved[1]) if saved else None
+
+    def save(self, files: Files, name: str) -> None:
+        arrays = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
+        files.cache(name, _FORMAT, {"terms": self.terms}, arrays)
+
+    def __contains__(self, term: bytes) -> bool:
+        return term in self._stretches
+
+    @cached_property
+    def n_template_tokens(self) -> int:
+        return int(self.counts.sum() - self.real_counts.sum())
+
+    def template_count(self, term: bytes) -> int:
+        stretch = self._stretches.get(term, slice(0))
+        return int(self.counts[stretch].sum() - self.real_counts[stretch].sum())
+
+    def template_only(self, term: bytes) -> Ints:
+        """The documents that hold a term, but only as template."""
+        stretch = self._stretches.get(term, slice(0))
+        return self.documents[stretch][self.real_counts[stretch] == 0]
+
+    def real_share(self, term: bytes, documents: Ints) -> Floats:
+        """The part of a term's count that is not template, in each of some documents."""
+        share = np.ones(len(documents))
+        if stretch := self._stretches.get(term):
+            marked = among(documents, self.documents[stretch])
+            found = stretch.start + self.documents[stretch].searchsorted(documents[marked])
+            share[marked] = self.real_counts[found] / self.counts[found]
+        return share
+
+    def is_real(self, places: Any) -> Any:
+        return self.edges.searchsorted(places, "right") % 2 == 0
+
+    @cached_property
+    def _stretches(self) -> dict[bytes, slice]:
+        bounds = self.bounds.tolist()
+        return dict(zip(map(str.encode, self.terms), map(slice, bounds, bounds[1:]), strict=True))
+
+
+def among(values: Ints, ascending: Ints) -> Bools:
+    """`np.isin`, in time that hardly grows with the second array."""
+    return np.asarray(ascending.searchsorted(values) != ascending.searchsorted(values, "right"))

@@ -1,0 +1,78 @@
+"""A query with its template-aware ranking worked out, for any of Whoosh's collectors to gather."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from whoosh import matching, query
+
+from docfreq_index.arrays import Ints
+from docfreq_index.ranking import demoted, pasted_terms
+from docfreq_index.whoosh.evaluation import Evaluator, Hits, joined
+from docfreq_index.whoosh.weighting import FieldView
+
+
+class Ranked(query.WrappingQuery):
+    """Scores every hit before any is collected, so the best are the same whatever the limit."""
+
+    def __init__(self, q: Any, searcher: Any, views: dict[str, FieldView], hide: bool) -> None:
+        super().__init__(q)
+        self.final: Any = None  # a weighting model's last word on each score
+        self._searcher, self._views, self._hide = searcher, views, hide
+
+    @cached_property
+    def template_only(self) -> Ints:
+        """The hits that match only through a template, ascending, whether hidden or not."""
+        return self._hits.documents[~self._hits.real]
+
+    def matcher(self, searcher: Any, context: Any = None) -> Any:
+        offset = next(at for leaf, at in self._searcher.leaf_searchers() if leaf is searcher)
+        documents = self._hits.documents - offset
+        chosen = (documents >= 0) & (documents < searcher.doc_count_all())
+        if self._hide:
+            chosen &= self._hits.real
+        ids, scores = documents[chosen].tolist(), self._hits.scores[chosen].tolist()
+        if context and context.needs_current:  # the collector will ask for terms or spans
+            matcher = self.child.matcher(searcher, context)
+            return _Rescored(matcher, dict(zip(ids, scores, strict=True)))
+        return _Listed(ids, scores)
+
+    @cached_property
+    def _hits(self) -> Hits:
+        terms = [leaf for leaf in self.child.leaves() if type(leaf) is query.Term]
+        pasted: set[str] = set()
+        for name, view in self._views.items():
+            words = getattr(self.child, "sequences", {}).get(name)
+            words = words or [term.text for term in terms if term.fieldname == name]
+            pasted |= pasted_terms(words, view.kept.matcher)
+        parts = []
+        for leaf, offset in self._searcher.leaf_searchers():
+            if leaf.doc_count_all():
+                hits = Evaluator(leaf, self._views, pasted).hits(self.child)
+                parts.append(hits._replace(documents=hits.documents + offset))
+        documents, scores, real = joined(parts)
+        if self.final:
+            pairs = zip(documents.tolist(), scores.tolist(), strict=True)
+            scores = np.array([self.final(self._searcher, *pair) for pair in pairs], float)
+        return Hits(documents, demoted(scores, real), real)
+
+
+class _Listed(matching.ListMatcher):
+    def score(self) -> Any:
+        return self._weights[self._i]
+
+    def replace(self, minquality: float = 0) -> Any:
+        return self
+
+
+class _Rescored(matching.FilterMatcher):
+    """Whoosh's own matcher, with our choice of documents and our scores."""
+
+    def score(self) -> Any:
+        return self._ids[self.id()]
+
+    def replace(self, minquality: float = 0) -> Any:
+        return self
+
+    def supports_block_quality(self) -> bool:
+        return False

@@ -1,0 +1,147 @@
+"""Whoosh's results and hits, which also know what matched only through a template."""
+
+import copy
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from whoosh import classify, highlight, query, searching
+
+from docfreq_index.arrays import Ints
+from docfreq_index.whoosh.marks import among
+
+_SNIPPET = 160  # characters
+
+
+class Hit(searching.Hit):
+    @property
+    def id(self) -> str:
+        """The document's id, as in `ix.counts()`."""
+        return str(self.searcher.ids[self.docnum])
+
+    @property
+    def template_only(self) -> bool:
+        """Whether the document would not match without its template text."""
+        return bool(among(self.docnum, self.results.template_only))
+
+    def snippet(self) -> tuple[str, list[tuple[int, int]]]:
+        """A line of plain text from the stored prose, and the start and end of each match in it."""
+        fields = [name for name in self.searcher.fields.searched if isinstance(self.get(name), str)]
+        results = copy.copy(self.results)
+        results.highlighter = highlight.Highlighter(
+            highlight.ContextFragmenter(_SNIPPET, _SNIPPET // 4, charlimit=None), formatter=_Line()
+        )
+        hit = Hit(results, self.docnum)
+        for name in fields:
+            if line := hit.highlights(name, top=1):
+                return line  # type: ignore[no-any-return]
+        return " ".join(" ".join(self[name][: 4 * _SNIPPET] for name in fields).split())[
+            :_SNIPPET
+        ], []
+
+    def highlights(
+        self, fieldname: str, text: str | None = None, top: int = 3, minscore: float = 1
+    ) -> Any:
+        """Snippets of real text, or of the template if nothing else matches."""
+        view = self.searcher.views.get(fieldname)
+        text = self.get(fieldname) if text is None else text
+        if view and isinstance(text, str):
+            edges = list(chain.from_iterable(view.kept.matcher.spans(text)))
+            highlighter = copy.copy(self.results.highlighter)
+            score = highlighter.scorer
+
+            def score_real(fragment: Any) -> Any:
+                real = any(bisect_right(edges, t.startchar) % 2 == 0 for t in fragment.matches)
+                return score(fragment) if real else -np.inf
+
+            highlighter.scorer = score_real
+            if snippets := highlighter.highlight_hit(self, fieldname, text, top, minscore):
+                return snippets
+        return super().highlights(fieldname, text, top, minscore)
+
+
+class Results(searching.Results):
+    """Attributes:
+    template_only: The numbers of the documents that match only through a template.
+    """
+
+    def __init__(self, results: Any, q: Any, template_only: Ints) -> None:
+        vars(self).update(vars(results), q=q)
+        self.template_only = template_only
+
+    def __getitem__(self, n: int | slice) -> Any:
+        found = super().__getitem__(n)
+        return list(map(self._ours, found)) if isinstance(n, slice) else self._ours(found)
+
+    def __iter__(self) -> Iterator[Hit]:
+        return map(self._ours, super().__iter__())
+
+    @cached_property
+    def hidden(self) -> int:
+        """How many documents `hide` left out, of those that the search's filter and mask allow."""
+        if self.searcher.templates != "hide":
+            return 0
+        documents = self.template_only.tolist()
+        for limit, wanted in (("allowed", True), ("restricted", False)):
+            if given := getattr(self, limit, None):
+                members = self.searcher._filter_to_comb(given)
+                documents = [number for number in documents if (number in members) == wanted]
+        return len(documents)
+
+    @property
+    def note(self) -> str | None:
+        """Why there are no hits, where templates or stop words are the cause."""
+        if not self.is_empty():
+            return None
+        if self.q is query.NullQuery:
+            return "The query has no terms: the analyzer drops each of its words."
+        terms = sorted(self.q.iter_all_terms(), key=str)
+        if self.hidden:
+            views, reader = self.searcher.views, self.searcher.reader()
+            found = self.q.existing_terms(reader, expand=True)
+            real = any(name not in views or views[name].real_df(term) for name, term in found)
+            cause = (
+                "matches only through templates"
+                if real
+                else "has words that occur only in templates"
+            )
+            return f"The query {cause}, in {self.hidden:,} document{'s' * (self.hidden > 1)}."
+        removed = self.searcher.removed
+        if gone := [
+            word for name, word in terms if name in removed and word in removed[name].terms
+        ]:
+            return f"Templates that were removed from this index held: {', '.join(gone)}."
+        return None
+
+    def key_terms(
+        self,
+        fieldname: str,
+        docs: int = 10,
+        numterms: int = 5,
+        model: Any = classify.Bo1Model,
+        normalize: bool = True,
+    ) -> Any:
+        numbers = [number for _, number in self.top_n[:docs]]
+        return self.searcher.key_terms(numbers, fieldname, numterms, model, normalize)
+
+    def _ours(self, hit: Any) -> Hit:
+        return Hit(self, hit.docnum, hit.pos, hit.score)
+
+
+class _Line(highlight.Formatter):
+    """The first fragment as one line, with the places of its matches instead of markup."""
+
+    def format(self, fragments: list[Any], replace: bool = False) -> Any:
+        if not fragments:
+            return None
+        text, at, line, marks = fragments[0].text, fragments[0].startchar, "", []
+        for token in fragments[0].matches:
+            if token.startchar >= at:
+                line += re.sub(r"\s+", " ", text[at : token.startchar])
+                marks.append((len(line), len(line) + token.endchar - token.startchar))
+                line, at = line + text[token.startchar : token.endchar], token.endchar
+        return line + re.sub(r"\s+", " ", text[at : fragments[0].endchar]), marks

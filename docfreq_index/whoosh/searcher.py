@@ -1,0 +1,152 @@
+"""Whoosh's searcher, which ranks without the templates."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from whoosh import classify, qparser, query, searching
+
+from docfreq_index.errors import InputError
+from docfreq_index.ranking import Mode, check_mode
+from docfreq_index.whoosh.counting import number_of, read_ids
+from docfreq_index.whoosh.fields import Fields
+from docfreq_index.whoosh.files import harmless
+from docfreq_index.whoosh.kept import Kept
+from docfreq_index.whoosh.key_terms import Expander
+from docfreq_index.whoosh.ranked import Ranked
+from docfreq_index.whoosh.results import Results
+from docfreq_index.whoosh.weighting import open_views
+
+if TYPE_CHECKING:
+    from docfreq_index.whoosh.index import Index
+
+KeyTerms = list[tuple[str, float]]
+_KEY_TERMS = 25  # as in Lucene's MoreLikeThis; Whoosh's default is 5
+
+
+class Searcher(searching.Searcher):
+    """Searches the index as it was at opening, under the analysis in force at that moment."""
+
+    def __init__(self, ix: "Index", reader: Any, templates: Mode, **options: Any) -> None:
+        check_mode(templates)
+        super().__init__(reader, fromindex=ix, **options)
+        self.templates = templates
+        self._analyses, self.removed = self._current()
+        self.views = {} if templates == "keep" else open_views(ix.keeper, reader, self._analyses)
+        self._report()
+
+    def search(self, q: Any, **options: Any) -> Results:
+        results = super().search(q, **options)
+        ranked = isinstance(results.q, Ranked)
+        return Results(results, q, results.q.template_only if ranked else np.empty(0, np.int64))
+
+    def search_with_collector(self, q: Any, collector: Any, context: Any = None) -> None:
+        if not self.views or not any(map(self._may_meet_template, q.leaves())):
+            super().search_with_collector(q, collector, context)
+            return
+        ranked = Ranked(q, self, self.views, hide=self.templates == "hide")
+        collector.prepare(self, ranked, context or self.context())
+        inner = collector
+        while hasattr(inner, "child"):
+            inner = inner.child
+        # A model's `final` has to come before the demotion, which it could undo.
+        ranked.final, inner.final_fn = getattr(inner, "final_fn", None), None
+        collector.run()
+
+    def key_terms(
+        self,
+        docnums: Iterable[int],
+        fieldname: str,
+        numterms: int = 5,
+        model: Any = classify.Bo1Model,
+        normalize: bool = True,
+    ) -> KeyTerms:
+        expander = Expander(self.ixreader, fieldname, model, self.views.get(fieldname))
+        for docnum in docnums:
+            expander.add_document(docnum)
+        return list(expander.expanded_terms(numterms, normalize))
+
+    def key_terms_from_text(
+        self,
+        fieldname: str,
+        text: str,
+        numterms: int = 5,
+        model: Any = classify.Bo1Model,
+        normalize: bool = True,
+    ) -> KeyTerms:
+        expander = Expander(self.ixreader, fieldname, model, self.views.get(fieldname))
+        expander.add_own_text(text)
+        return list(expander.expanded_terms(numterms, normalize))
+
+    def up_to_date(self) -> bool:
+        """Whether there has been neither a commit nor a refit since this searcher was opened."""
+        return bool(super().up_to_date()) and _stamps(self._current()[0]) == _stamps(self._analyses)
+
+    def refresh(self) -> "Searcher":
+        if self.up_to_date():
+            return self
+        reader = self._ix.reader()
+        self.close()
+        return Searcher(self._ix, reader, self.templates, weighting=self.weighting)
+
+    @cached_property
+    def fields(self) -> Fields:
+        return Fields.of(self.ixreader, self._ix.settings)
+
+    @cached_property
+    def ids(self) -> dict[int, str]:
+        """The id of each live document, by its number."""
+        return read_ids(self._ix.keeper.files, self.ixreader, self.fields.id)
+
+    def similar(self, id: str, field: str | None = None, limit: int = 10) -> Results:
+        """`more_like` the document with this id, on enough key terms to cover its subject."""
+        name = self.fields.one(field)
+        if not (self.schema[name].stored or self.schema[name].vector):
+            raise InputError(f"the index holds neither the text nor the vectors of {name!r}")
+        number = number_of(id, self.ids)
+        results: Results = self.more_like(number, name, top=limit, numterms=_KEY_TERMS)
+        return results
+
+    def parse(self, text: str) -> Any:
+        """A query in Whoosh's syntax, over the prose and the title."""
+        return qparser.MultifieldParser(self.fields.searched, self.schema).parse(text)
+
+    def any_of(self, text: str) -> Any:
+        """A query for any word of a plain text, over the prose and the title."""
+        sequences = {
+            name: list(self.schema[name].process_text(text, mode="query"))
+            for name in self.fields.searched
+        }
+        pairs = ((name, word) for name, words in sequences.items() for word in words)
+        q = query.Or([query.Term(*pair) for pair in dict.fromkeys(pairs)])
+        q.sequences = sequences  # with its repeats, a pasted template is easier to recognise
+        return q
+
+    def _subsearcher(self, reader: Any) -> Any:
+        return searching.Searcher(reader, self.weighting, fromindex=self._ix, parent=self)
+
+    def _may_meet_template(self, leaf: Any) -> bool:
+        name = getattr(leaf, "fieldname", None)
+        return name in self.views if name else not isinstance(leaf, query.Every)
+
+    def _current(self) -> tuple[dict[str, Kept], dict[str, Kept]]:
+        with harmless("The index's analysis could not be read"):
+            return self._ix.keeper.current(self.schema)  # type: ignore[no-any-return]
+        return {}, {}
+
+    def _report(self) -> None:
+        say = self._ix.keeper.say_once
+        if self.templates == "keep":
+            for kept in self.removed.values():
+                say(kept.what_is_gone())
+        elif not self._analyses:
+            say("The index has no analysis in use, so it ranks as stock Whoosh does.")
+        for name, view in self.views.items():
+            if view.refit_due:
+                message = f"A refit is due: many documents have a new {name!r} since the last."
+                say(message, view.kept.stamp)
+
+
+def _stamps(analyses: dict[str, Kept]) -> dict[str, str]:
+    return {name: kept.stamp for name, kept in analyses.items()}

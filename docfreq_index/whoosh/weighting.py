@@ -1,0 +1,157 @@
+"""A field's postings with the templates taken out, and BM25F on them."""
+
+import math
+from functools import cached_property
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from whoosh.scoring import BM25F, BaseScorer, MultiWeighting
+
+from docfreq_index.arrays import Floats, Ints
+from docfreq_index.ranking import BM25
+from docfreq_index.whoosh.files import harmless
+from docfreq_index.whoosh.kept import Keeper, Kept
+from docfreq_index.whoosh.marks import Marks, among
+from docfreq_index.whoosh.postings import blocks, deleted_in
+
+# A refit is due when this part of the documents, and this many, are new or edited.
+_DUE_SHARE, _DUE_DOCUMENTS = 0.2, 20
+
+
+class TermPostings(NamedTuple):
+    documents: Ints
+    weights: Floats
+    values: list[bytes]
+
+
+class FieldView:
+    """One analysed field, as one searcher sees it.
+
+    Like Whoosh's own statistics, these count a deleted document until its segment is merged.
+    """
+
+    def __init__(self, reader: Any, kept: Kept, marks: dict[Any, Marks]) -> None:
+        self.kept = kept
+        self.marks = marks  # by the reader of each segment
+        self._reader = reader
+        self._real_df: dict[bytes, int] = {}
+
+    @property
+    def refit_due(self) -> bool:
+        enough = max(_DUE_DOCUMENTS, _DUE_SHARE * self._reader.doc_count())
+        if sum(len(marks.unseen) for marks in self.marks.values()) < enough:
+            return False
+        gone = sum(among(deleted_in(leaf), m.unseen).sum() for leaf, m in self.marks.items())
+        return bool(sum(len(marks.unseen) for marks in self.marks.values()) - gone >= enough)
+
+    def real_df(self, term: bytes) -> int:
+        if term not in self._real_df:
+            df = self._reader.doc_frequency(self.kept.field, term)
+            self._real_df[term] = df - sum(
+                len(marks.template_only(term)) for marks in self.marks.values() if term in marks
+            )
+        return self._real_df[term]
+
+    def real_cf(self, term: bytes) -> float:
+        """Whoosh's collection frequency, which holds boosts, less the template's occurrences."""
+        template = sum(marks.template_count(term) for marks in self.marks.values())
+        return float(max(self._reader.frequency(self.kept.field, term) - template, 1))
+
+    def bm25(self, weighting: Any) -> BM25 | None:
+        """The formula with the application's parameters, or None if it uses another model."""
+        name = self.kept.field
+        if type(weighting) is MultiWeighting:
+            weighting = weighting.weightings.get(name, weighting.default)
+        model = type(weighting)
+        plain = model.scorer in (BM25F.scorer, TemplateBM25F.scorer) and model.idf is BM25F.idf
+        if not plain or not self._reader.schema[name].scorable:
+            return None
+        b = weighting._field_B.get(name, weighting.B)
+        return BM25(self._reader.doc_count_all(), self._mean_length, b, weighting.K1)
+
+    def postings(self, leaf: Any, term: bytes, within: list[int] | None = None) -> TermPostings:
+        """A term's postings in one segment: all, or at least those of the documents `within`."""
+        documents: list[int] = []
+        weights: list[float] = []
+        values: list[bytes] = []
+        name = self.kept.field
+        if (name, term) in leaf:
+            for block in blocks(leaf, name, term, leaf.term_info(name, term), within):
+                documents += block[0]
+                weights += block[1]
+                values += block[2]
+        return TermPostings(np.array(documents, np.int64), np.array(weights), values)
+
+    def scores(self, bm25: BM25, leaf: Any, term: bytes, postings: TermPostings) -> Floats:
+        marks = self.marks[leaf]
+        share = marks.real_share(term, postings.documents)
+        lengths = marks.lengths[postings.documents]
+        return bm25.scores(postings.weights, share, lengths, self.real_df(term))
+
+    @cached_property
+    def _mean_length(self) -> float:
+        template = sum(marks.n_template_tokens for marks in self.marks.values())
+        tokens = self._reader.field_length(self.kept.field) - template
+        return float(tokens / max(self._reader.doc_count_all(), 1))
+
+
+def open_views(keeper: Keeper, reader: Any, analyses: dict[str, Kept]) -> dict[str, FieldView]:
+    views = {}
+    for name, kept in analyses.items():
+        with harmless(f"The field {name!r} is ranked with its templates"):
+            views[name] = FieldView(reader, kept, keeper.marks(reader, kept))
+    return views
+
+
+class TemplateBM25F(BM25F):
+    """BM25F without template occurrences, for a searcher of an index that is not attached.
+
+    A weighting model sees only single terms. To demote the hits of phrases, prefixes and
+    conjunctions as well, search through `attach(ix)`.
+    """
+
+    def __init__(self, ix: Any, B: float = 0.75, K1: float = 1.2, **field_b: float) -> None:
+        super().__init__(B, K1, **field_b)
+        self._keeper = Keeper(ix.storage, ix.indexname)
+        self._views: WeakKeyDictionary[Any, dict[str, FieldView]] = WeakKeyDictionary()
+
+    def scorer(self, searcher: Any, fieldname: str, text: bytes, qf: int = 1) -> Any:
+        top = searcher.get_parent()
+        if top not in self._views:
+            analyses, _ = self._keeper.current(top.schema)
+            self._views[top] = open_views(self._keeper, top.reader(), analyses)
+        view = self._views[top].get(fieldname)
+        if view and (bm25 := view.bm25(self)):
+            return TemplateScorer(view, bm25, searcher, text)
+        return super().scorer(searcher, fieldname, text, qf)
+
+
+class TemplateScorer(BaseScorer):
+    """Scores all of a term's postings at once."""
+
+    def __init__(self, view: FieldView, bm25: BM25, searcher: Any, text: str | bytes) -> None:
+        self._view, self._bm25, self._reader = view, bm25, searcher.reader()
+        self._term = searcher.schema[view.kept.field].to_bytes(text)
+
+    def score(self, matcher: Any) -> float:
+        return self._scores[matcher.id()]
+
+    def max_quality(self) -> float:
+        """No bound, so no pruning: Whoosh's loses hits under boosts even with true bounds."""
+        return math.inf
+
+    def block_quality(self, matcher: Any) -> float:
+        return math.inf
+
+    @cached_property
+    def _scores(self) -> dict[int, float]:
+        found: dict[int, float] = {}
+        for leaf, offset in self._reader.leaf_readers():
+            if leaf in self._view.marks:
+                postings = self._view.postings(leaf, self._term)
+                scores = self._view.scores(self._bm25, leaf, self._term, postings)
+                found.update(
+                    zip((postings.documents + offset).tolist(), scores.tolist(), strict=True)
+                )
+        return found
