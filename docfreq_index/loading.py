@@ -182,7 +182,7 @@ class _Index(_Source):
         super().__init__(name, settings)
         if len(settings.text_field) > 1:
             raise SettingsError(f"{name}: an index is analysed one field at a time")
-        self._index = open_index(name)
+        self._index = open_index(name, settings)
         self._field = next(iter(settings.text_field), None)
 
     def batches(self) -> Iterator[Batch]:
@@ -198,8 +198,11 @@ class _Index(_Source):
 
     def analysis(self) -> Analysis | None:
         kept = self._index.analysis(self._field)
-        if kept is None or _needing_a_fit(kept, self.settings):
+        if kept is None:
             return None
+        if _needing_a_fit(kept, self.settings) or self._index.refit_due():
+            lists = _word_lists(kept.settings, self.settings)
+            return analyze(self.counts(order=True), self.settings, **lists)
         return _adjusted(kept, self.settings)
 
 
@@ -230,12 +233,15 @@ def _needing_a_fit(analysis: Analysis, settings: Settings) -> list[str]:
 
 
 def _adjusted(analysis: Analysis, settings: Settings) -> Analysis:
-    """What is asked for now comes on top of what was saved, so no protected word is forgotten."""
     saved = analysis.settings
     limits = {name: value for name, value in _changed(settings).items() if name in _LIMITS}
-    lists = {
-        name: list(dict.fromkeys(getattr(saved, name) + getattr(settings, name)))
+    wanted = saved.replace(**limits, **_word_lists(saved, settings))
+    return analysis if wanted == saved else analysis.with_settings(wanted)
+
+
+def _word_lists(saved: Settings, asked: Settings) -> dict[str, list[str]]:
+    """What is asked for now comes on top of what was saved, so no protected word is forgotten."""
+    return {
+        name: list(dict.fromkeys(getattr(saved, name) + getattr(asked, name)))
         for name in _WORD_LISTS
     }
-    wanted = saved.replace(**limits, **lists)
-    return analysis if wanted == saved else analysis.with_settings(wanted)

@@ -91,9 +91,8 @@ def _spare(inputs: Iterable[Path | None], output: Path | None) -> None:
     for source in inputs if stat.S_ISREG(target.st_mode) else ():
         with suppress(FileNotFoundError, NotADirectoryError):
             if os.path.samestat(target, source.stat() if source else os.fstat(0)):
-                raise InputError(
-                    f"{output or source or 'standard output'}: is an input too; write to another file"
-                )
+                name = output or source or "standard output"
+                raise InputError(f"{name}: is an input too; write to another file")
 
 
 class _Terminal(io.RawIOBase):

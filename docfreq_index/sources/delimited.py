@@ -14,7 +14,8 @@ from docfreq_index.sources.batch import Batch, Entry, Layout, batched
 from docfreq_index.sources.fields import ID_NAMES, TEXT_NAMES, TITLE_NAMES, Fields, plain
 from docfreq_index.sources.file import MAX_CHARACTERS, File, too_large
 
-DELIMITERS = "\t;|,"  # a header is likelier to hold a comma as punctuation than any of the others
+DELIMITERS = "\t;|,"  # in order of preference: a comma is the likeliest to be punctuation
+_BLANK = f"{DELIMITERS} \r\n"
 _HEADER_WITHIN = 50  # lines
 _LONGEST_HEADER = 20_000  # characters that are searched for names
 _ID_TAB_TEXT = re.compile(r"[^\s\d]*\d\S*\t[^\t]*")
@@ -24,20 +25,22 @@ def read(file: File, chunks: Iterator[str], settings: Settings) -> Iterator[Batc
     start = next(chunks)
     lines = file.lines(chain([start], chunks))
     opening = list(islice(lines, _HEADER_WITHIN))
-    filled = [number for number, line in enumerate(opening) if line.strip(f"{DELIMITERS} \r\n")]
+    filled = {number: line for number, line in enumerate(opening) if line.strip(_BLANK)}
     if not filled:
-        if any(line.strip(f"{DELIMITERS} \r\n") for line in lines):
+        if any(line.strip(_BLANK) for line in lines):
             raise InputError(f"{file.name}: no header in the first {_HEADER_WITHIN} lines")
         return batched(file.name, Layout("csv"), [], settings)
 
-    top = max(filled, key=lambda number: _likeness_to_header(opening[number], settings))
+    found = _find_header(filled, settings)
+    top = min(filled) if found is None else found
     first = opening[top]
-    if top > filled[0]:
+    if top > min(filled):
         file.note(f"took line {top + 1} as the header, and left out the lines above it")
     dialect = dialect_of(first, start)
     rows = numbered_rows(file, chain(opening[top:], lines), dialect, top + 1)
-    has_names = any(_likeness_to_header(first, settings))
-    header = () if not has_names and _ID_TAB_TEXT.fullmatch(first) else tuple(next(rows)[1])
+    header = (
+        () if found is None and _ID_TAB_TEXT.fullmatch(first) else tuple(next(rows, (0, []))[1])
+    )
     names = _unique(header) or ["id", "text"]
     Fields.find(names, settings, f"{file.name}, line {top + 1}")
     layout = Layout(
@@ -56,8 +59,9 @@ def dialect_of(header: str, start: str) -> dict[str, Any]:
     """Arguments for `csv.reader`, from a table's header line and the start of its text."""
     sniffer = csv.Sniffer()
     sniffer.preferred = list(DELIMITERS)
+    candidates = "\t" if "\t" in header else DELIMITERS
     try:
-        found = sniffer.sniff(header[:2000].rstrip("\r\n"), DELIMITERS)
+        found = sniffer.sniff(header[:2000].rstrip("\r\n"), candidates)
     except csv.Error:  # a single column
         found = csv.excel
     quoted = found.delimiter != "\t" or _has_quoted_cells(start)
@@ -115,13 +119,21 @@ def _has_quoted_cells(start: str) -> bool:
     return True
 
 
-def _likeness_to_header(line: str, settings: Settings) -> tuple[bool, int]:
-    """Whether a line names a text field beyond doubt, and for how many roles it has a name."""
-    cells = set(map(plain, re.split(f"[{DELIMITERS}]", line[:_LONGEST_HEADER])))
+def _find_header(lines: dict[int, str], settings: Settings) -> int | None:
+    """The number of the line that names fields for the most roles: text, id and title."""
     texts = [set(map(plain, settings.text_field))] if settings.text_field else TEXT_NAMES
     ids = [{plain(settings.id_field)}] if settings.id_field else ID_NAMES
-    roles = (any(cells.intersection(rank) for rank in role) for role in (texts, ids, TITLE_NAMES))
-    return not cells.isdisjoint(texts[0]), sum(roles)
+    roles = [set().union(*ranks) for ranks in (texts, ids, TITLE_NAMES)]
+    likeness, widest = {}, 0
+    for number, line in lines.items():
+        line = line[:_LONGEST_HEADER]
+        cells = list(filter(None, map(plain, next(csv.reader([line], **dialect_of(line, '"'))))))
+        named = sum(not role.isdisjoint(cells) for role in roles)
+        # One name alone may be a value in a row, unless all above it is narrow, as a title is.
+        if named > 1 or (named and len(cells) > widest):
+            likeness[number] = named, len(cells)
+        widest = max(widest, len(cells))
+    return max(likeness, key=likeness.__getitem__, default=None)
 
 
 def _unique(header: Sequence[str]) -> list[str]:

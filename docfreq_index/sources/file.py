@@ -7,6 +7,7 @@ import io
 import logging
 import lzma
 import os
+import re
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -22,6 +23,7 @@ CHUNK_BYTES = 4 << 20
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _SIGNATURES = {".gz": b"\x1f\x8b", ".bz2": b"BZh", ".xz": b"\xfd7zXZ"}
+_FILLED = re.compile(r"[^ \t\r\n,;]")
 _FORMATS = {
     "json": ".json .jsonl .ndjson",
     "csv": ".csv .tsv .tab",
@@ -62,7 +64,7 @@ class File:
     path: Path | None
     encoding: str | None = None  # as given, or as detected by the first reading
     id: str | None = None  # set for a folder's pages, each of which is one document
-    _noted: set[str] = field(default_factory=set, repr=False)
+    noted: set[str] = field(default_factory=set, repr=False)  # shared within a folder
 
     @classmethod
     def named(cls, source: str | os.PathLike[str], encoding: str | None = None) -> Self:
@@ -76,9 +78,9 @@ class File:
         return format_of(self.path) if self.path else None
 
     def note(self, message: str) -> None:
-        """Log a remark once, however often the file is read."""
-        if message not in self._noted:
-            self._noted.add(message)
+        """Log a remark once, however often it applies to this file or to others of its folder."""
+        if message not in self.noted:
+            self.noted.add(message)
             log.info("%s: %s", self.name, message)
 
     @contextmanager
@@ -103,20 +105,22 @@ class File:
             data = stream.read(CHUNK_BYTES)
             self.encoding = self.encoding or self._detect_encoding(data)
             decoder = _decoder(self.encoding)
-            line, blank = 1, 0
+            line, text = 1, ""
             while True:
                 following = stream.read(CHUNK_BYTES)
                 try:
-                    text = decoder.decode(data, final=not following)
+                    piece = decoder.decode(data, final=not following)
                 except UnicodeError as error:
                     raise self._undecodable(error, line) from error
-                blank = 0 if text.lstrip(" \t\r\n,;") else blank + len(text)
-                if blank > MAX_CHARACTERS:
+                text += piece.removeprefix("\ufeff") if line == 1 else piece
+                if _FILLED.search(piece) or not following:
+                    yield text
+                    text = ""
+                elif len(text) > MAX_CHARACTERS:  # held back, as nothing is gained by parsing it
                     raise too_large(f"{self.name}, blank rows up to line {line}")
-                yield text.removeprefix("\ufeff") if line == 1 else text
                 if not following:
                     return
-                data, line = following, line + text.count("\n")
+                data, line = following, line + piece.count("\n")
 
     def lines(self, chunks: Iterable[str] | None = None) -> Iterator[str]:
         """The lines of the file, or of `chunks` of it, each with its own line end."""
@@ -151,14 +155,14 @@ class File:
         found = chardet.detect(
             start, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=CHUNK_BYTES
         )
-        if found["encoding"] is None:
+        if found["encoding"] is None and self.format is None:
             raise NotTextError(
                 f"{self.name}: not text, but {found['mime_type']}; if it is text, give --encoding"
             )
-        encoding = codecs.lookup(found["encoding"]).name
-        if encoding == "ascii":  # only the start was seen
+        if found["encoding"] in (None, "ascii"):  # what follows the start may be more than ASCII
             return "utf-8"
-        if not (encoding.startswith("utf") or self.id):
+        encoding = codecs.lookup(found["encoding"]).name
+        if not encoding.startswith("utf"):
             self.note(f"read as {encoding}; if that is wrong, give --encoding")
         return encoding
 
@@ -166,7 +170,7 @@ class File:
         if isinstance(error, UnicodeDecodeError):
             line += error.object[: error.start].count(b"\n")
         return InputError(
-            f"{self.name}, line {line}: not valid {self.encoding}; name the file's --encoding"
+            f"{self.name}, line {line}: not valid {self.encoding}; if text, give its --encoding"
         )
 
 

@@ -20,10 +20,11 @@ def files_in(folder: Path, encoding: str | None, prefix: str = "") -> list[File]
     visible = [path for path in paths if not path.name.startswith(".") and path.is_file()]
     pages = list(filter(_is_page, visible))
     tables = [path for path in visible if format_of(path) in TABLES and not _judges(path, folder)]
-    if len(pages) >= _FEWEST_PAGES or _size(pages) >= _size(tables):
-        files = [File(str(path), path, encoding, id=prefix + _name(path, folder)) for path in pages]
+    noted: set[str] = set()
+    if len(pages) >= _FEWEST_PAGES or (pages and _size(pages) >= _size(tables)):
+        files = [File(str(p), p, encoding, prefix + _name(p, folder), noted) for p in pages]
     else:
-        files = [File(str(path), path, encoding) for path in tables]
+        files = [File(str(p), p, encoding, noted=noted) for p in tables]
     chosen = {file.path for file in files}
     skipped = [_name(path, folder) for path in paths if path not in chosen]
     if not files:

@@ -14,11 +14,18 @@ from docfreq_index.settings import Settings
 from docfreq_index.sources.batch import Batch, Entry, Layout, Row, batched
 from docfreq_index.sources.file import MAX_CHARACTERS, File, too_large
 
+
+class _Constant(float):
+    """NaN or an infinity, which msgspec would write as null if it were a plain float."""
+
+
 # Decimals pass through with every digit. Python's own decoder also takes what Python's encoder
 # writes beyond the standard: NaN, and half of a surrogate pair.
 _FAST = msgspec.json.Decoder(float_hook=Decimal)
-_LENIENT = json.JSONDecoder(parse_float=Decimal, parse_constant=Decimal, strict=False)
-_ENCODER = msgspec.json.Encoder(decimal_format="number")
+_LENIENT = json.JSONDecoder(parse_float=Decimal, parse_constant=_Constant, strict=False)
+_ENCODER = msgspec.json.Encoder(
+    decimal_format="number", enc_hook=lambda value: msgspec.Raw(json.dumps(value))
+)
 
 _GAP = re.compile(r"[\s,]*")
 _SPREAD_OBJECT = re.compile(r"\s*\{[ \t]*[\r\n]")

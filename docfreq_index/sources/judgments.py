@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from docfreq_index.errors import InputError
@@ -18,7 +19,6 @@ _GRADE = {"grade", "label", "rel", "relevance", "score"}
 _TOPIC = re.compile(r"<top>", re.IGNORECASE)
 _TOPIC_NUMBER = re.compile(r"<num>\s*(?:Number:)?\s*([^<\s]+)", re.IGNORECASE)
 _TOPIC_TITLE = re.compile(r"<title>\s*(?:Topic:)?([^<]*)", re.IGNORECASE)
-_WHOLE_NUMBER = re.compile(r"([-+]?\d{1,9})(\.0*)?")
 
 Rows = Iterator[tuple[str, list[str]]]  # the place of each row, and its cells
 
@@ -27,7 +27,7 @@ def read_queries(path: str | os.PathLike[str], encoding: str | None = None) -> d
     """Each query's text by its id, from id-tab-text lines, a table, JSON or TREC topics."""
     file = File.named(path, encoding)
     text = file.text()
-    if text.lstrip().startswith(("{", "[")):
+    if file.format == "json" or text.lstrip().startswith(("{", "[")):
         found = _json_queries(file, text)
     elif text.lstrip().startswith("<") and _TOPIC.search(text):
         found = _topics(file, text)
@@ -35,6 +35,8 @@ def read_queries(path: str | os.PathLike[str], encoding: str | None = None) -> d
         found = _table(file, text, "a query's id, a tab and its text", _QUERY_ID, _QUERY_TEXT)
     queries: dict[str, str] = {}
     for place, (id, query) in found:
+        if not (id and query.strip()):
+            raise InputError(f"{place}: the query has no {'text' if id else 'id'}")
         if id in queries:
             raise InputError(f"{place}: duplicate query id {id!r}")
         queries[id] = " ".join(query.split())
@@ -53,10 +55,10 @@ def read_qrels(
     for place, (query, document, written) in _table(
         file, file.text(), expected, _QUERY_ID, _JUDGED_ID, _GRADE
     ):
-        number = _WHOLE_NUMBER.fullmatch(written)
-        if not number:
-            raise InputError(f"{place}: the grade {written[:40]!r} is not a whole number")
-        if qrels.setdefault(query, {}).setdefault(document, int(number[1])) != int(number[1]):
+        if not (query and document):
+            raise InputError(f"{place}: an id is empty")
+        grade = _grade(written, place)
+        if qrels.setdefault(query, {}).setdefault(document, grade) != grade:
             raise InputError(f"{place}: a second, different grade for {document!r} in {query!r}")
     if not qrels:
         raise InputError(f"{file.name}: holds no judgments")
@@ -75,6 +77,13 @@ def beir_files(folder: str | os.PathLike[str]) -> tuple[Path, Path] | None:
     splits = (Path(folder).glob(f"qrels/{split}.tsv*") for split in ("test", "dev", "train"))
     qrels = [path for split in splits for path in sorted(split)]
     return (queries[0], qrels[0]) if queries and qrels else None
+
+
+def _grade(written: str, place: str) -> int:
+    with suppress(ValueError):
+        if float(written).is_integer():
+            return int(float(written))
+    raise InputError(f"{place}: the grade {written[:40]!r} is not a whole number")
 
 
 def _json_queries(file: File, text: str) -> Rows:
@@ -100,7 +109,7 @@ def _topics(file: File, text: str) -> Rows:
 def _table(file: File, text: str, expected: str, *roles: set[str]) -> Rows:
     """Each row's cell for each role, found by the header or else by position."""
     lines = list(file.lines([text]))
-    filled = [number for number, line in enumerate(lines) if line.strip() and line[0] != "#"]
+    filled = [number for number, line in enumerate(lines) if line.strip() and line[:2] != "# "]
     if not filled:
         return
     split = {n: re.split(f"[{delimited.DELIMITERS}]", lines[n]) for n in filled[:50]}
@@ -110,15 +119,18 @@ def _table(file: File, text: str, expected: str, *roles: set[str]) -> Rows:
     else:
         dialect = delimited.dialect_of(lines[top], text)
         rows = list(delimited.numbered_rows(file, lines[top:], dialect, top + 1))
-    header = _columns(rows[0][1], *roles) if rows else None
+    first = rows[0][1] if rows else []
+    if header := _columns(first, *roles):
+        columns, width = header, len(first)
+    elif _GRADE in roles and any(first[3:4]):  # TREC's second column is not used
+        columns, width = [0, 2, 3], 4
+    else:
+        columns, width = list(range(len(roles))), len(roles)
     for line, row in rows[1:] if header else rows:
         cells = [cell.strip() for cell in row]
-        if _GRADE in roles and not header and any(cells[3:4]):
-            del cells[1]
-        width = len(rows[0][1]) if header else len(roles)
-        if len(cells) <= max(header or [width - 1]) or any(cells[width:]):
+        if len(cells) <= max(columns) or any(cells[width:]):
             raise InputError(f"{file.name}, line {line}: expected {expected}")
-        yield f"{file.name}, line {line}", [cells[column] for column in header or range(width)]
+        yield f"{file.name}, line {line}", [cells[column] for column in columns]
 
 
 def _columns(names: list[str], *roles: set[str]) -> list[int] | None:

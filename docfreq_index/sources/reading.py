@@ -105,7 +105,7 @@ def _pages(files: Iterable[File], settings: Settings) -> Iterator[Entry]:
         try:
             yield _page(file, file.text(), file.format == "html" or settings.html)
         except NotTextError:
-            file.note("skipped, as it is not text")
+            file.note(f"skipped {file.id}, which is not text")
 
 
 def _page(file: File, content: str, is_html: bool) -> Entry:

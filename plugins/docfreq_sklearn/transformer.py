@@ -5,7 +5,8 @@ from typing import Any, Self
 
 import scipy.sparse as sp
 
-from docfreq_index import Analysis, CorpusTooSmallError, Counts, Settings, analyze, needs_extra
+from docfreq_index import Analysis, Counts, Settings, analyze
+from docfreq_index.errors import CorpusTooSmallError, needs_extra
 
 with needs_extra("sklearn"):
     from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from docfreq_index import Counts, InputError, Settings
+from docfreq_index import Counts, Settings
+from docfreq_index.errors import InputError
 
 _SIGNATURE = b"SQLite format 3\0"
 _FTS5 = re.compile(r"\busing\s+fts5\s*\(", re.IGNORECASE)
