@@ -1,6 +1,6 @@
 """The multinomial document frequencies of Sadamitsu, Yamamoto and Utiyama, as observed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 
 from docfreq_index.arrays import Floats, Ints, Sparse
 from docfreq_index.counts.partners import strongest_partners
-from docfreq_index.errors import InputError, did_you_mean
-from docfreq_index.text import Analyzer
+from docfreq_index.errors import InputError
 
 _POSTINGS_AT_ONCE = 2_000_000
 
@@ -28,7 +27,6 @@ class Frequencies:
 
     matrix: Sparse
     terms: list[str]
-    analyzer: Analyzer | None
 
     @cached_property
     def columns(self) -> dict[str, int]:
@@ -48,20 +46,8 @@ class Frequencies:
     def column(self, term: str) -> int:
         """The column of a term."""
         if term not in self.columns:
-            raise InputError(f"no document has the term {term!r}{did_you_mean(term, self.terms)}")
+            raise InputError(f"no document has the term {term!r}")
         return self.columns[term]
-
-    def term_for(self, word: str) -> str:
-        """The term that the analyzer makes of a word, or else the word itself if that is a term."""
-        made = self.analyzer.terms(word) if self.analyzer else [word]
-        known = len(made) == 1 and made[0] in self.columns
-        if not known and word in self.columns:
-            return word
-        if not made:
-            raise InputError(f"the analyzer drops {word!r}, as a stop word or as too short")
-        if len(made) > 1:
-            raise InputError(f"the analyzer splits {word!r} into several terms: {', '.join(made)}")
-        return self.terms[self.column(made[0])]
 
     def commonest(self, limit: int | None = None) -> Ints:
         """The columns of highest df, highest first, and in the order of their terms where equal."""
@@ -112,14 +98,16 @@ class Frequencies:
         best = others[np.argsort(-pair_df[others] / self.term_df[others], kind="stable")[:limit]]
         return self._listed(column, best, pair_df[best])
 
-    def all_partners(self, limit: int = 10, *, min_cf: int = 1) -> dict[str, list[Partner]]:
+    def all_partners(self, limit: int = 10, *, min_cf: int = 1) -> Mapping[str, list[Partner]]:
         """`partners` of every term that occurs `min_cf` times or more, on all cores."""
         columns = self._candidates(limit, min_cf)
         best, pair_df = strongest_partners(self.matrix[:, columns], min(limit, len(columns) + 1))
-        return {
-            self.terms[column]: self._listed(column, columns[row[met > 0]], met[met > 0])
-            for column, row, met in zip(columns, best, pair_df, strict=True)
-        }
+
+        def listed(row: int) -> list[Partner]:
+            met = pair_df[row] > 0
+            return self._listed(columns[row], columns[best[row, met]], pair_df[row, met])
+
+        return _PartnerLists([self.terms[column] for column in columns.tolist()], listed)
 
     def _counts_of(self, terms: Iterable[str]) -> Ints:
         columns = [self.column(term) for term in terms]
@@ -142,3 +130,19 @@ class Frequencies:
         mi_df = self._mi_df(pair_df, column, others)
         terms = [self.terms[other] for other in others.tolist()]
         return list(map(Partner, terms, mi_df.tolist(), pair_df.tolist()))
+
+
+class _PartnerLists(Mapping[str, list[Partner]]):
+    """Makes a term's list when it is asked for: making them all takes longer than the search."""
+
+    def __init__(self, terms: list[str], listed: Callable[[int], list[Partner]]) -> None:
+        self._rows, self._listed = {term: row for row, term in enumerate(terms)}, listed
+
+    def __getitem__(self, term: str) -> list[Partner]:
+        return self._listed(self._rows[term])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)

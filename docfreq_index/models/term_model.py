@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields, replace
+from functools import reduce
 from typing import ClassVar, Literal, Self, TypeAlias
 
 import numpy as np
@@ -47,6 +48,11 @@ class TermModel(ABC):
         """P(k): terms × k, for k = 0..max_k. Times N, this is the model's df_exactly."""
         with np.errstate(divide="ignore", invalid="ignore"):
             return np.exp(self._log_pmf(np.arange(max_k + 1)[:, None])).T
+
+    def independent_total(self, max_k: int) -> Floats:
+        """P(every term occurs, and k times in all) if they are independent, for k = 0..max_k."""
+        present = self.pmf(max_k) * (np.arange(max_k + 1) > 0)
+        return np.asarray(reduce(lambda a, b: np.convolve(a, b)[: max_k + 1], present))
 
     def log_likelihood(self, histograms: Histograms) -> Floats:
         """Σ df_exactly(k) · ln P(k), for each term."""
