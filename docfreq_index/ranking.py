@@ -120,7 +120,8 @@ class Ranker:
         owners = self._rows[postings]
         rows = np.flatnonzero(np.bincount(owners))
         real = np.bincount(owners, self._real[postings])[rows] > 0
-        scores = demoted(np.bincount(owners, self._scores[postings] * boosts)[rows], real)
+        totals = np.bincount(owners, self._scores[postings] * boosts)[rows]
+        scores = demoted(totals.astype(float), real)
         if hide:
             rows, scores = rows[real], scores[real]
         best = np.argsort(-scores, kind="stable")[:limit]

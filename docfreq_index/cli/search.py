@@ -10,12 +10,13 @@ import typer
 from docfreq_index import progress
 from docfreq_index.cli.index import Folder, plural
 from docfreq_index.cli.options import with_settings
-from docfreq_index.cli.output import Row, printable, show, show_json
+from docfreq_index.cli.output import printable, show, show_json
 from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
 
 log = logging.getLogger(__name__)
 
+Row = dict[str, Any]
 Templates = Annotated[
     Literal["demote", "hide", "keep"],
     typer.Option(help="What to do with documents that match only through a template."),

@@ -149,11 +149,11 @@ def _both(wider: Hits, narrower: Hits) -> Hits:
 def _any(parts: list[Hits], scale: float | None = None) -> Hits:
     every = joined(parts)
     documents, which = np.unique(every.documents, return_inverse=True)
-    scores = np.bincount(which, every.scores, len(documents))
+    scores = np.bincount(which, every.scores, len(documents)).astype(float)
     n_real = np.bincount(which, every.real, len(documents))
     if scale and (n := len(parts)) > 1:  # Whoosh's reward for matching more of the clauses
         scores = (scores + np.maximum(n_real - 1, 0) / (n - scale) ** 2) * (n - 1) / n
-    return Hits(documents, scores.astype(float), n_real > 0)
+    return Hits(documents, scores, n_real > 0)
 
 
 def _places(field: Any, postings: TermPostings, documents: Ints) -> Ints:

@@ -57,7 +57,7 @@ class Index(index.FileIndex):
 
     def __init__(self, ix: Any, settings: Settings, templates: Mode) -> None:
         check_mode(templates)
-        vars(self).update(vars(ix))
+        self.__dict__.update(vars(ix))
         self.settings = settings
         self.templates = templates
         self.keeper = Keeper(ix.storage, ix.indexname)

@@ -77,7 +77,9 @@ class Keeper:
             file = self.files.read(self.files.of_index(field, kind))
         except MISSING:
             return None
-        return Analysis.load(BytesIO(_FORMAT.load(file)[1]["analysis"]), schema[field].analyzer)
+        return Analysis.load(
+            BytesIO(_FORMAT.load(file)[1]["analysis"].data), schema[field].analyzer
+        )
 
     def current(self, schema: Any) -> tuple[dict[str, Kept], dict[str, Kept]]:
         """By field: the analyses that rank, and those whose templates the writers remove."""
@@ -93,10 +95,11 @@ class Keeper:
         names = {leaf: self._marks_file(leaf.segment(), kept) for leaf in segments_of(reader)}
         marks = {}
         for leaf, name in names.items():
-            marks[leaf] = known.get(name) or Marks.load(self.files, name)
-            if marks[leaf] is None:
+            found = known.get(name) or Marks.load(self.files, name)
+            if found is None:
                 postings = cached_postings(self.files, leaf, kept.field, positions=True)
-                marks[leaf] = self.mark(leaf.segment(), kept, postings)
+                found = self.mark(leaf.segment(), kept, postings)
+            marks[leaf] = found
         self._marks[kept.field] = {name: marks[leaf] for leaf, name in names.items()}
         return marks
 
@@ -132,7 +135,7 @@ class Keeper:
 
 def _parse(file: BytesIO, field: str, schema: Any) -> Kept:
     header, arrays = _FORMAT.load(file)
-    matcher = Matcher.load(BytesIO(arrays["matcher"]), schema[field].analyzer)
+    matcher = Matcher.load(BytesIO(arrays["matcher"].data), schema[field].analyzer)
     stamp = stamp_of(file.getvalue())
     return Kept(field, stamp, matcher, header["terms"], arrays.get("seen"))
 

@@ -35,6 +35,7 @@ class Marks:
     def find(cls, postings: Postings, matcher: Matcher, seen: Ints | None) -> Self:
         """Match a segment. `seen` holds the sorted content hashes of the fitted documents."""
         columns = owners(postings.df)
+        edges: Ints
         if postings.positions is None:
             counts, edges = Counts(postings.matrix(), postings.terms), np.empty(0, np.int64)
             template = matcher.match(counts).matrix
@@ -86,7 +87,7 @@ class Marks:
     def template_only(self, term: bytes) -> Ints:
         """The documents that hold a term, but only as template."""
         stretch = self._stretches.get(term, slice(0))
-        return self.documents[stretch][self.real_counts[stretch] == 0]
+        return self.documents[stretch].compress(self.real_counts[stretch] == 0)
 
     def real_share(self, term: bytes, documents: Ints) -> Floats:
         """The part of a term's count that is not template, in each of some documents."""

@@ -65,12 +65,10 @@ class Hit(searching.Hit):
 
 
 class Results(searching.Results):
-    """Attributes:
-    template_only: The numbers of the documents that match only through a template.
-    """
+    """`template_only` holds the numbers of all documents that match only through a template."""
 
     def __init__(self, results: Any, q: Any, template_only: Ints) -> None:
-        vars(self).update(vars(results), q=q)
+        self.__dict__.update(vars(results), q=q)
         self.template_only = template_only
 
     def __getitem__(self, n: int | slice) -> Any:

@@ -42,7 +42,7 @@ class Searcher(searching.Searcher):
         return Results(results, q, results.q.template_only if ranked else np.empty(0, np.int64))
 
     def search_with_collector(self, q: Any, collector: Any, context: Any = None) -> None:
-        if not self.views or not any(map(self._may_meet_template, q.leaves())):
+        if not self.views or not self._may_meet_template(q):
             super().search_with_collector(q, collector, context)
             return
         ranked = Ranked(q, self, self.views, hide=self.templates == "hide")
@@ -126,9 +126,11 @@ class Searcher(searching.Searcher):
     def _subsearcher(self, reader: Any) -> Any:
         return searching.Searcher(reader, self.weighting, fromindex=self._ix, parent=self)
 
-    def _may_meet_template(self, leaf: Any) -> bool:
-        name = getattr(leaf, "fieldname", None)
-        return name in self.views if name else not isinstance(leaf, query.Every)
+    def _may_meet_template(self, q: Any) -> bool:
+        if children := list(q.children()):
+            return any(map(self._may_meet_template, children))
+        name = getattr(q, "fieldname", None)  # some span queries show no field and no children
+        return name in self.views if name else not isinstance(q, query.Every)
 
     def _current(self) -> tuple[dict[str, Kept], dict[str, Kept]]:
         with harmless("The index's analysis could not be read"):

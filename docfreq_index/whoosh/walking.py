@@ -17,7 +17,7 @@ class Walker(Searcher):
     """A copy of one segment's searcher. Every kind of query gets its terms from `postings`."""
 
     def __init__(self, searcher: Any, views: dict[str, FieldView]) -> None:
-        vars(self).update(vars(searcher))
+        self.__dict__.update(vars(searcher))
         self._views = views
         self._met_template = self._real_only = False
 

@@ -32,6 +32,8 @@ class Writer(SegmentWriter):
     The segment's codec and the schema stay stock, so the index opens without this package.
     """
 
+    schema: Any
+
     def __init__(self, ix: Any, keeper: Keeper, **options: Any) -> None:
         super().__init__(ix, **options)
         self._keeper = keeper
