@@ -1,9 +1,9 @@
 """A corpus as a sparse matrix of documents by terms."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,20 +11,12 @@ from docfreq_index import progress
 from docfreq_index.arrays import Ints, Sparse, offsets, ranges
 from docfreq_index.counts.frequencies import Frequencies
 from docfreq_index.counts.hashing import row_hashes
+from docfreq_index.counts.headings import DocumentLike, Headings
 from docfreq_index.counts.matrix import checked, stack, tally, with_columns
 from docfreq_index.errors import InputError
 from docfreq_index.text import Analyzer, AnalyzerLike, Tokens, as_analyzer
 from docfreq_index.text.streams import batched, map_in_threads
 from docfreq_index.text.tokens import Vocabulary, joined
-
-
-class DocumentLike(Protocol):
-    @property
-    def id(self) -> str: ...
-    @property
-    def text(self) -> str: ...
-    @property
-    def title(self) -> str: ...
 
 
 class Counts(Frequencies):
@@ -94,7 +86,7 @@ class Counts(Frequencies):
         order: bool = True,
     ) -> Self:
         """Count a stream of documents, and their titles apart."""
-        analyzer, headings = as_analyzer(analyzer), _Headings()
+        analyzer, headings = as_analyzer(analyzer), Headings()
         counts = cls.from_texts(headings.texts(documents), analyzer=analyzer, order=order)
         return counts._headed(headings, analyzer)
 
@@ -108,7 +100,7 @@ class Counts(Frequencies):
         characters: int = 16_000_000,
     ) -> Iterator[Self]:
         """Count a stream of any length, as consecutive parts of about this much text."""
-        analyzer, headings = as_analyzer(analyzer), _Headings()
+        analyzer, headings = as_analyzer(analyzer), Headings()
         for texts in batched(headings.texts(documents), len, characters):
             yield cls._count(analyzer.stream(texts), analyzer, order)._headed(headings, analyzer)
 
@@ -228,7 +220,7 @@ class Counts(Frequencies):
         else:
             self.ids = _names(ids, "id", len(self), "documents")
 
-    def _headed(self, headings: "_Headings", analyzer: Analyzer) -> Self:
+    def _headed(self, headings: Headings, analyzer: Analyzer) -> Self:
         ids, titles = headings.take(len(self))
         self._name(ids)
         if any(titles):
@@ -238,25 +230,6 @@ class Counts(Frequencies):
     def _holds(self, order: Ints) -> bool:
         in_range = order.min(initial=0) >= 0 and order.max(initial=-1) < len(self.terms)
         return bool(in_range and order.shape == (self.lengths.sum(),))
-
-
-class _Headings:
-    """Holds the ids and titles of documents while their texts are being counted."""
-
-    def __init__(self) -> None:
-        self._ids: deque[str] = deque()
-        self._titles: deque[str] = deque()
-
-    def texts(self, documents: Iterable[DocumentLike]) -> Iterator[str]:
-        for document in documents:
-            if not isinstance(getattr(document, "text", None), str):
-                raise InputError(f"expected a document with id, text and title: {document!r:.80}")
-            self._ids.append(document.id)
-            self._titles.append(document.title or "")
-            yield document.text
-
-    def take(self, n: int) -> tuple[list[str], list[str]]:
-        return [self._ids.popleft() for _ in range(n)], [self._titles.popleft() for _ in range(n)]
 
 
 def _names(given: Iterable[object], kind: str, expected: int, owners: str) -> list[str]:

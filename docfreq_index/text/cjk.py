@@ -5,6 +5,7 @@ import string
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import filterfalse
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,7 @@ def folded(word: str) -> str:
 
 def is_mostly_cjk(texts: Sequence[str], weights: Ints | None = None) -> bool:
     """Whether most words of the texts are in Chinese, Japanese or Korean script."""
-    if all(map(str.isascii, texts)) or not any(map(_pattern(f"[{_CJK}]").search, texts)):
+    if not any(_pattern(f"[{_CJK}]").search(text) for text in filterfalse(str.isascii, texts)):
         return False
 
     def total(letter: str) -> float:

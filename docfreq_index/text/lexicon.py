@@ -8,8 +8,9 @@ import numpy as np
 
 from docfreq_index.arrays import Ints
 from docfreq_index.compiled import kernel
+from docfreq_index.errors import InputError
 from docfreq_index.text.scanner import Words, find_words, from_any_byte
-from docfreq_index.text.tokens import Tokens, joined
+from docfreq_index.text.tokens import Tokens
 
 # Random, so that no text is slow on every run. The numbers do not depend on it.
 _MULTIPLIER = secrets.randbits(64) | 1
@@ -32,46 +33,48 @@ class Lexicon:
 
     def tokens(self, words: Words, spans: bool) -> Tokens:
         """The words as tokens. Every result has the same list of terms, which grows."""
-        known = self._n_blocks
-        orders, kept = [], []
+        known, size = self._n_blocks, 0
+        order, rows = np.empty(len(words.cuts), np.int32), np.empty(len(words.cuts), np.int32)
         for start in range(0, len(words.cuts), _STEP):
-            cuts = words.cuts[start : start + _STEP]
-            self._make_room(len(cuts), int(cuts[-1, 1] - cuts[0, 0]))
-            order, rows = self._number(words.letters, cuts)
-            orders.append(order)
-            kept.append(rows + start)
+            cuts = words.cuts[: start + _STEP]
+            self._make_room(len(cuts) - start, int(cuts[-1, 1] - cuts[start, 0]))
+            size += self._number(words.letters, cuts, start, order[size:], rows[size:])
         self._terms += str(self._blocks[known : self._n_blocks].data, "utf-8").split()
 
-        rows = joined(kept, np.int64)
-        lengths = np.diff(np.searchsorted(rows, np.searchsorted(words.spans[:, 0], words.bounds)))
-        places = words.spans[rows] - words.bounds[:-1].repeat(lengths)[:, None] if spans else None
-        return Tokens(self._terms, joined(orders, np.int32), lengths, places)
+        order, rows = order[:size], rows[:size]
+        lengths = np.diff(rows.searchsorted(words.firsts))
+        places = words.spans[rows] - words.starts.repeat(lengths)[:, None] if spans else None
+        return Tokens(self._terms, order, lengths, places)
 
-    def _number(self, letters: Ints, cuts: Ints) -> tuple[Ints, Ints]:
-        order, rows = np.empty((2, len(cuts)), np.int32)
+    def _number(self, letters: Ints, cuts: Ints, first: int, order: Ints, rows: Ints) -> int:
         table = (self._slots, self._blocks, self._n_words, self._n_blocks, self._n_stops)
         size, self._n_words, self._n_blocks = _look_up(
-            from_any_byte(letters), cuts, np.uint64(_MULTIPLIER), *table, order, rows
+            from_any_byte(letters), cuts, first, np.uint64(_MULTIPLIER), *table, order, rows
         )
-        return order[:size], rows[:size]
+        return size
 
     def _make_room(self, n_words: int, n_bytes: int) -> None:
         blocks = self._blocks[: self._n_blocks]
-        if (needed := len(blocks) + n_words + n_bytes // 8) > len(self._blocks):
+        needed = len(blocks) + n_words + n_bytes // 8
+        if needed >= 1 << 29:  # its bytes are counted in 32 bits
+            raise InputError("the vocabulary takes more than 4 GB; count the corpus in parts")
+        if needed > len(self._blocks):
             self._blocks = np.empty(2 * needed, np.uint64)
             self._blocks[: len(blocks)] = blocks
         if (needed := 2 * self._n_words + n_words) >= len(self._slots):
             self._slots = np.zeros(2 << needed.bit_length(), np.uint64)
             letters = np.append(blocks, np.zeros(2, np.uint64)).view(np.uint8)
             ends = 8 * np.flatnonzero(letters[7::8] == ord(" ")) + 7
+            cuts = np.column_stack((np.append(0, ends + 1)[:-1], ends)).astype(np.uint32)
             self._n_words = self._n_blocks = 0
-            self._number(letters, np.column_stack((np.append(0, ends + 1)[:-1], ends)))
+            self._number(letters, cuts, 0, *np.empty((2, len(cuts)), np.int32))
 
 
 @kernel
 def _look_up(
     letters: Ints,
     cuts: Ints,
+    first: int,
     multiplier: np.uint64,
     slots: Ints,
     blocks: Ints,
@@ -84,8 +87,8 @@ def _look_up(
     """Write the number and row of each word that is not a stop word, adding new ones."""
     u: Any = np.uint64  # numba checks a signed index for being negative
     mask, size = u(len(slots) - 1), 0
-    for row in range(len(cuts)):
-        start, length = u(cuts[row, 0]), u(cuts[row, 1] - cuts[row, 0])
+    for row in range(first, len(cuts)):
+        start, length = u(cuts[u(row), 0]), u(cuts[u(row), 1] - cuts[u(row), 0])
         n_full, filler = length >> u(3), ~u(0) << u(8) * (length & u(7))
         last = letters[start + u(8) * n_full] & ~filler | u(_SPACES) & filler
         code = last * multiplier

@@ -8,10 +8,12 @@ import numpy as np
 
 from docfreq_index.arrays import Ints, offsets, ranges
 from docfreq_index.compiled import kernel
+from docfreq_index.errors import InputError
 from docfreq_index.text.tokens import characters, code_points
 
 _DOT, _SIGMA = ord("."), ord("Σ")
 _DOTTED_I = ord("İ")  # the one character whose lower case is two
+_MOST_CHARACTERS = 500_000_000  # so that their bytes can be counted in 32 bits
 
 
 class Words(NamedTuple):
@@ -20,14 +22,17 @@ class Words(NamedTuple):
     letters: Ints  # the words in lower case, as UTF-8, and at least 8 spare bytes
     cuts: Ints  # words × 2: each word's first and past-the-last byte in `letters`
     spans: Ints  # words × 2: its first and past-the-last character, counted through all texts
-    bounds: Ints  # the character at which each text starts, and then the end
+    starts: Ints  # the character at which each text starts
+    firsts: Ints  # the first word of each text, and then the number of words
 
 
 def find_words(texts: list[str]) -> Words:
     """Each match of `\\w+(\\.\\w+)*` whose lower case has two characters or more."""
     text = " ".join([*texts, " "])
+    if len(text) > _MOST_CHARACTERS:
+        raise InputError(f"a text has more than {_MOST_CHARACTERS:,} characters; split it")
     letters = np.empty(len(text) * (1 if text.isascii() else 4) + 8, np.uint8)
-    cuts, spans = np.empty((2, len(text)), np.int64)
+    cuts, spans = np.empty(len(text), np.uint32), np.empty(len(text), np.int32)
     codes = code_points(text)
     size = _scan(codes, _lower_case(), from_any_byte(letters), cuts, spans)
     cuts, spans = cuts[:size].reshape(-1, 2), spans[:size].reshape(-1, 2)
@@ -36,8 +41,12 @@ def find_words(texts: list[str]) -> Words:
         sigmas = np.searchsorted(np.flatnonzero(codes == _SIGMA), spans)
         rows = np.flatnonzero(sigmas[:, 0] != sigmas[:, 1])
         exact = "".join([text[start:end].lower() for start, end in spans[rows].tolist()]).encode()
-        letters[ranges(cuts[rows, 0], np.diff(cuts[rows]).ravel())] = np.frombuffer(exact, np.uint8)
-    return Words(letters, cuts, spans, offsets(np.fromiter(map(len, texts), np.int64) + 1))
+        letters[ranges(cuts[rows, 0], np.diff(cuts[rows].astype(int)).ravel())] = np.frombuffer(
+            exact, np.uint8
+        )
+    bounds = offsets(np.fromiter(map(len, texts), np.int64) + 1).astype(np.int32)
+    firsts = spans.ravel().searchsorted(bounds) // 2
+    return Words(letters, cuts, spans, bounds[:-1], firsts.astype(np.int32))
 
 
 def from_any_byte(letters: Ints) -> Ints:
