@@ -83,7 +83,9 @@ class Batch:
         longest = max(texts, key=len, default="")
         if len(longest) > MAX_CHARACTERS:
             raise too_large(self.place(texts.index(longest)))
-        return list(map(visible_text, texts)) if self.html else texts
+        if self.html:
+            return [visible_text(text, self.place(row)) for row, text in enumerate(texts)]
+        return texts
 
     def edited(self, edit: Callable[[list[str]], list[str]]) -> "Batch":
         """A copy in which `edit` has gone over each text field. Every other value stays."""

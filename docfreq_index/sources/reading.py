@@ -111,7 +111,7 @@ def _pages(files: Iterable[File], settings: Settings) -> Iterator[Entry]:
 def _page(file: File, content: str, is_html: bool) -> Entry:
     row = {"id": file.id or file.name}
     if is_html:
-        row["title"], row["text"] = title_and_text(content)
+        row["title"], row["text"] = title_and_text(content, file.name)
     else:
         row["text"] = content
     return file.name, row, len(content)

@@ -69,4 +69,4 @@ def test_visible_text():
     <ul><li>Home</li><li>Help</li></ul><p>un<i>broken</i>
     line<br>next</p><div hidden><script></script>secret</div>
     <table><tr><td>1</td><td>2</td></tr></table><pre>a\nb</pre>"""
-    assert title_and_text(page) == ("A page", "Home\nHelp\nunbroken line\nnext\n1 2\na\nb")
+    assert title_and_text(page, "page") == ("A page", "Home\nHelp\nunbroken line\nnext\n1 2\na\nb")

@@ -157,6 +157,7 @@ BAD = [
     ("a.csv", "text,text\na,b\n", "could be any of"),
     ("a.csv", "label,review\ntext,b\n", "line 1: no text field among 'label', 'review'"),
     ("a.jsonl.gz", gzip.compress(JSONL.encode())[:-12], "damaged or cut short"),
+    ("a.html", "<div>" * 500_000, "20,000 nested HTML elements"),
     ("a.parquet", "PAR1 and no more", "damaged, or not Parquet"),
     ("a.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not text"),
 ]
