@@ -101,17 +101,15 @@ class Analyzer(ABC):
             yield replace(tokens, terms=vocabulary.terms, order=order)
 
     def _tokenize_batch(self, texts: list[str], spans: bool) -> Tokens:
-        vocabulary = Vocabulary()
-        places = None
-        if spans:
-            found = [self.spans(text) for text in texts]
-            orders = [vocabulary.number(map(itemgetter(0), tokens)) for tokens in found]
-            pairs = [token[1:] for tokens in found for token in tokens]
-            places = np.fromiter(chain.from_iterable(pairs), np.int64).reshape(-1, 2)
-        else:
-            orders = [vocabulary.number(self.terms(text)) for text in texts]
-        lengths = np.fromiter(map(len, orders), np.int64)
-        return Tokens(vocabulary.terms, joined(orders, np.int32), lengths, places)
+        if not spans:
+            return self._tokens_of(texts)
+        found = [self.spans(text) for text in texts]
+        tokens = Tokens.of(map(itemgetter(0), text) for text in found)
+        edges = chain.from_iterable(token[1:] for text in found for token in text)
+        return replace(tokens, spans=np.fromiter(edges, np.int64).reshape(-1, 2))
+
+    def _tokens_of(self, texts: list[str]) -> Tokens:
+        return Tokens.of(map(self.terms, texts))
 
 
 AnalyzerLike: TypeAlias = Analyzer | str | Callable[..., Iterable[Any]]

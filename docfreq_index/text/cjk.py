@@ -12,6 +12,7 @@ import numpy as np
 
 from docfreq_index.arrays import Ints
 from docfreq_index.text.analyzer import Analyzer, Span
+from docfreq_index.text.tokens import Tokens
 
 _CJK = (
     "\u3005-\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"  # Han
@@ -75,6 +76,9 @@ class Bigrams(Analyzer):
     def spans(self, text: str) -> list[Span]:
         matches = _pattern(_PAIR_OR_WORD).finditer(text)
         return [(folded(found[1]), found.start(1), found.end(1)) for found in matches]
+
+    def _tokens_of(self, texts: list[str]) -> Tokens:
+        return Tokens.of(map(_pattern(_PAIR_OR_WORD).findall, texts)).renamed(folded)
 
 
 class Whitespace(Analyzer):

@@ -8,6 +8,7 @@ from typing import Any
 from docfreq_index.errors import SettingsError, did_you_mean, needs_extra
 from docfreq_index.text.analyzer import Analyzer, Span
 from docfreq_index.text.cjk import folded, narrowed
+from docfreq_index.text.tokens import Tokens
 
 # How the tag of a kept word starts.
 _TAGS = {"all": "", "nouns": "名詞", "proper-nouns": "名詞,固有名詞"}
@@ -43,8 +44,7 @@ class Japanese(Analyzer):
     def terms(self, text: str) -> list[str]:
         if self.parts_of_speech != "all":
             return [term for term, _, _ in self.spans(text)]
-        segmented = " ".join(map(_tagger("-Owakati").parse, _LINE.findall(narrowed(text))))
-        return list(filter(None, map(_term, segmented.split())))
+        return list(filter(None, map(_term, _segmented(text))))
 
     def spans(self, text: str) -> list[Span]:
         spans = []
@@ -59,6 +59,11 @@ class Japanese(Analyzer):
     def describe(self) -> dict[str, Any]:
         return {"name": self.name, "parts_of_speech": self.parts_of_speech}
 
+    def _tokens_of(self, texts: list[str]) -> Tokens:
+        if self.parts_of_speech != "all":
+            return super()._tokens_of(texts)
+        return Tokens.of(map(_segmented, texts)).renamed(_term)
+
     def _words(self, text: str) -> Iterator[tuple[str, bool]]:
         """Every word and mark, with whether its part of speech is wanted."""
         wanted = _TAGS[self.parts_of_speech]
@@ -68,6 +73,10 @@ class Japanese(Analyzer):
                 kept = tag.startswith(wanted)
                 for word in words.split():
                     yield word, kept
+
+
+def _segmented(text: str) -> list[str]:
+    return " ".join(map(_tagger("-Owakati").parse, _LINE.findall(narrowed(text)))).split()
 
 
 @lru_cache(1 << 17)

@@ -32,7 +32,8 @@ def find_words(texts: list[str]) -> Words:
     if len(text) > _MOST_CHARACTERS:
         raise InputError(f"a text has more than {_MOST_CHARACTERS:,} characters; split it")
     letters = np.empty(len(text) * (1 if text.isascii() else 4) + 8, np.uint8)
-    cuts, spans = np.empty(len(text), np.uint32), np.empty(len(text), np.int32)
+    cuts: Ints = np.empty(len(text), np.uint32)
+    spans: Ints = np.empty(len(text), np.int32)
     codes = code_points(text)
     size = _scan(codes, _lower_case(), from_any_byte(letters), cuts, spans)
     cuts, spans = cuts[:size].reshape(-1, 2), spans[:size].reshape(-1, 2)

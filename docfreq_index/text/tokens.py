@@ -1,14 +1,14 @@
 """Tokenized text, as arrays."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import count, islice
 from typing import Any, Self
 
 import numpy as np
 
-from docfreq_index.arrays import Ints
+from docfreq_index.arrays import Ints, offsets
 
 
 class Vocabulary:
@@ -43,9 +43,24 @@ class Tokens:
     spans: Ints | None = None  # tokens × 2: each token's first and past-the-last character
 
     @classmethod
+    def of(cls, texts: Iterable[Iterable[str]]) -> Self:
+        """From each text's terms."""
+        vocabulary = Vocabulary()
+        orders = [vocabulary.number(terms) for terms in texts]
+        return cls(vocabulary.terms, joined(orders, np.int32), np.fromiter(map(len, orders), int))
+
+    @classmethod
     def blank(cls, n_texts: int) -> Self:
         """Texts with no terms."""
         return cls([], np.empty(0, np.int32), np.zeros(n_texts, np.int64))
+
+    def renamed(self, name: Callable[[str], str]) -> Self:
+        """With each distinct term renamed, or dropped where its name is empty. Has no spans."""
+        vocabulary = Vocabulary()
+        numbers = vocabulary.number(["", *map(name, self.terms)])[1:] - 1
+        kept = np.flatnonzero(numbers[self.order] >= 0)
+        lengths = np.diff(kept.searchsorted(offsets(self.lengths)))
+        return type(self)(vocabulary.terms[1:], numbers[self.order[kept]], lengths)
 
 
 def joined(pieces: list[Ints], dtype: type[np.integer[Any]]) -> Ints:

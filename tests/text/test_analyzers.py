@@ -1,6 +1,7 @@
 import json
 import pickle
 import sys
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -50,7 +51,9 @@ def test_offsets_point_at_the_text_as_written(name):
 def test_every_route_agrees(analyzer, texts):
     expected = [analyzer.spans(text) for text in texts]
     assert with_whoosh(analyzer.whoosh, texts) == expected
-    assert by_text(analyzer.tokenize(texts, spans=True)) == expected
+    placed, plain = analyzer.tokenize(texts, spans=True), analyzer.tokenize(texts)
+    assert by_text(placed) == expected
+    assert by_text(replace(plain, spans=placed.spans)) == expected
     assert [analyzer.terms(text) for text in texts] == [[t[0] for t in row] for row in expected]
 
 
