@@ -25,7 +25,7 @@ def scattered_df(cf: Ints, lengths: Ints) -> Floats:
         return np.asarray(gammaln(places + 1) - gammaln((places - dealt + 1).clip(0)))
 
     holds = -np.expm1(log_ways(total - typical) - log_ways(np.array([total])))
-    return np.asarray(holds @ np.bincount(groups))[which]
+    return np.asarray((holds @ np.bincount(groups))[which], np.float64)
 
 
 def once_each_test(df: Ints, cf: Ints, lengths: Ints) -> tuple[Floats, Floats]:

@@ -47,11 +47,11 @@ def _falling_p(at_least: Ints) -> Floats:
     fitted = _non_decreasing(repeats, trials)
 
     def log_likelihood(chance: Floats) -> Floats:
-        return np.asarray(xlogy(repeats, chance) + xlogy(trials - repeats, 1 - chance)).sum(axis=1)
+        return np.asarray((xlogy(repeats, chance) + xlogy(trials - repeats, 1 - chance)).sum(1))
 
     ratio = 2 * (log_likelihood(repeats / np.maximum(trials, 1)) - log_likelihood(fitted))
     tails = chdtrc(np.arange(1, LAST_K), ratio.clip(0)[:, None])
-    return np.asarray(_chi_bar_weights()[judged.sum(axis=1), 1:] * tails).sum(axis=1)
+    return np.asarray((_chi_bar_weights()[judged.sum(axis=1), 1:] * tails).sum(axis=1))
 
 
 def _non_decreasing(successes: Ints, trials: Ints) -> Floats:

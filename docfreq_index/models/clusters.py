@@ -49,12 +49,12 @@ def _seeds(vectors: Sparse, n_seeds: int, rng: np.random.Generator) -> Sparse:
 def revive(
     vectors: Sparse, labels: Ints, n_clusters: int, rng: np.random.Generator
 ) -> list[tuple[int, int]]:
-    """Give each empty cluster half of a large one, in `labels`. Returns these pairs of clusters."""
+    """Give each cluster of one document or none half of a large one. Returns these pairs."""
     sizes = np.bincount(labels, minlength=n_clusters)
     postings = np.bincount(labels, np.diff(vectors.indptr), n_clusters) * (sizes > 1)
     largest = np.argsort(-postings, kind="stable")[: np.count_nonzero(postings)]
-    pairs = list(zip(np.flatnonzero(sizes == 0).tolist(), largest.tolist(), strict=False))
-    for empty, parent in pairs:
+    pairs = list(zip(np.flatnonzero(sizes < 2).tolist(), largest.tolist(), strict=False))
+    for dead, parent in pairs:
         members = np.flatnonzero(labels == parent)
-        labels[members[cluster(vectors[members], 2, rng) == 1]] = empty
+        labels[members[cluster(vectors[members], 2, rng) == 1]] = dead
     return pairs

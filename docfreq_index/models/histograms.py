@@ -59,7 +59,7 @@ class Histograms:
     def __getitem__(self, columns: Ints | list[int]) -> "Histograms":
         """Those of some of the terms."""
         some, highest = copy(self), self.highest[columns]
-        some._hold(highest, self.exactly[ranges(offsets(self.highest)[columns], highest)])
+        some._hold(highest, self.exactly[ranges(offsets(self.highest)[:-1][columns], highest)])
         return some
 
     def _hold(self, highest: Ints, exactly: Ints) -> None:
@@ -95,7 +95,8 @@ class Histograms:
     def cdf(self, max_k: int) -> Ints:
         """cdf(k) = Σ df_at_least(i) over i ≥ k: terms × k, for k = 0..max_k. cdf(1) is cf."""
         at_least = self.df_at_least(max_k)
-        return (self.n_documents + self.cf)[:, None] - at_least.cumsum(axis=1) + at_least
+        before = at_least.cumsum(axis=1) - at_least
+        return np.asarray((self.n_documents + self.cf)[:, None] - before)
 
     def _table(self, first: Ints | int, cells: Ints, max_k: int) -> Ints:
         table = np.zeros((len(self.df), max_k + 1), np.int64)

@@ -64,7 +64,7 @@ def repeat_probabilities(histograms: Histograms, max_k: int = _LAST_K) -> Floats
 def peak_k(histograms: Histograms, max_k: int = _LAST_K) -> Ints:
     """The k in 1..max_k at which each term's repeat probability is highest; of ties, the last."""
     curves = np.nan_to_num(repeat_probabilities(histograms, max_k), nan=-1)
-    return max_k - curves[:, :0:-1].argmax(axis=1)
+    return np.asarray(max_k - curves[:, :0:-1].argmax(axis=1))
 
 
 @dataclass(frozen=True)

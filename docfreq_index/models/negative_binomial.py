@@ -30,7 +30,9 @@ class NegativeBinomial(TermModel):
     @property
     def r(self) -> Floats:
         """mean/P. Infinite at the Poisson limit."""
-        return np.divide(self.mean, self.P, out=np.full(len(self.P), np.inf), where=self.P > 0)
+        r = np.full(len(self.P), np.inf)
+        np.divide(self.mean, self.P, out=r, where=self.P > 0)
+        return r
 
     @classmethod
     def _fit(cls, histograms: Histograms, method: Method) -> Self:
@@ -63,7 +65,7 @@ def _most_likely(histograms: Histograms, by_variance: Floats) -> Floats:
 
     def slope(r: Floats) -> Floats:
         gain = some.total(some.at_least / (r[some.term] + before))
-        return (1 + r) * np.log(gain / (some.n_documents * np.log1p(mean / r)))
+        return np.asarray((1 + r) * np.log(gain / (some.n_documents * np.log1p(mean / r))))
 
     P = np.zeros(len(by_variance))
     P[spread] = mean / positive_root(slope, mean / by_variance[spread])

@@ -1,9 +1,10 @@
 """A mixture of Polya distributions, after Sadamitsu, Yamamoto and Utiyama."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from dataclasses import KW_ONLY, dataclass, field
+from functools import reduce
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -138,12 +139,12 @@ class PolyaMixture:
         """df(k1..kn; w1..wn), equation 1, from a count or an array of counts for each column."""
         columns = self._checked(list(counts))
         k = np.stack(np.broadcast_arrays(*counts.values()), axis=-1)
-        return np.sum([c.df_exactly(c.alpha[columns], k) for c in self._components()], axis=0)
+        return self._total(lambda c: c.df_exactly(c.alpha[columns], k))
 
     def df_total(self, k: ArrayLike, *columns: int) -> Floats:
         """df(k; w1..wn), equation 2: every term, and k occurrences in all. 0 for k < n."""
         chosen, totals = self._checked(list(dict.fromkeys(columns))), np.asarray(k)
-        return np.sum([c.df_total(c.alpha[chosen], totals) for c in self._components()], axis=0)
+        return self._total(lambda c: c.df_total(c.alpha[chosen], totals))
 
     def df_within(self, component: int, lengths: Ints, columns: Ints | None = None) -> Floats:
         """df of all terms, or of some, among documents of these lengths from one component."""
@@ -189,11 +190,14 @@ class PolyaMixture:
             if documents.any():
                 yield Component(alpha, self.lengths_[documents > 0], documents[documents > 0])
 
+    def _total(self, frequency: Callable[[Component], Floats]) -> Floats:
+        return reduce(np.add, map(frequency, self._components()))
+
     def _df(self, tuples: Ints) -> Floats:
-        added, taken = parts = np.zeros((2, len(tuples)))
+        """Inclusion and exclusion where that is quick and keeps its digits, and else the series."""
+        added, taken = np.zeros((2, len(tuples)))
         if tuples.shape[1] <= _MOST_TERMS_BY_INCLUSION:
-            for component in self._components():
-                parts += component.df_by_inclusion(component.alpha[tuples])
+            added, taken = self._total(lambda c: c.df_by_inclusion(c.alpha[tuples]))
         df = added - taken
         for row in np.flatnonzero(df <= _CANCELLED * added):
             df[row] = sum(c.df_by_series(c.alpha[tuples[row]]) for c in self._components())

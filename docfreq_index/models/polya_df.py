@@ -40,7 +40,8 @@ class Component:
     def df_total(self, alpha: Floats, k: Ints) -> Floats:
         """Equation 2, as P_sum(k) · P(every term occurs, given k), which subtracts nothing."""
         k_seen = k.clip(0, min(self.lengths.max(), _LONGEST_SERIES))
-        return self._df_sum(alpha, k) * _all_occur(alpha, k_seen.max(initial=0))[k_seen]
+        all_occur: Floats = _all_occur(alpha, k_seen.max(initial=0))[k_seen]
+        return self._df_sum(alpha, k) * all_occur
 
     def df_by_series(self, alpha: Floats) -> float:
         """Equation 3 as the sum of equation 2 over k: slow, but precise however small it is."""

@@ -19,7 +19,7 @@ from docfreq_index.models.cells import Cells
 from docfreq_index.models.clusters import cluster, profiles, revive
 from docfreq_index.models.special import log_rising, log_total
 
-_REVIVING_ROUNDS = 8  # a component that is empty after these is one more than the data has use for
+_REVIVING_ROUNDS = 8  # after which a dead component stays dead, so that the fit can settle
 _UNSEEN = 0.1  # draws credited to every term in the prior, so that none is impossible
 
 
@@ -57,7 +57,7 @@ def fit_once(
                 for dead, parent in revive(vectors, labels, n_components, rng):
                     urns.alpha[dead] = urns.alpha[parent]
             advance(1)
-    return Fit(urns.alpha, labels, score, n_iter, converged)
+    return Fit(urns.balanced_alpha(), labels, score, n_iter, converged)
 
 
 def weights_of(labels: Ints, n_components: int) -> Floats:
@@ -67,7 +67,7 @@ def weights_of(labels: Ints, n_components: int) -> Floats:
 
 
 class _Urns:
-    """The components' α, and the prior that they share."""
+    """The components' α and fresh draws, as components × terms, and the prior that they share."""
 
     def __init__(self, counts: Sparse, n_components: int) -> None:
         self.cells = Cells(counts, np.float32)
@@ -75,26 +75,32 @@ class _Urns:
         shape = df / df.sum()
         self.prior = shape * len(df) / 10
         self.alpha = np.tile(shape * 2 * self.cells.lengths.mean(), (n_components, 1))
+        self.draws: Floats = np.zeros(self.alpha.shape)
 
     def refit(self, labels: Ints) -> Floats:
         """Update α. Returns documents × components: ln P(document), with its own draws left out."""
         entries = _Entries(self.cells, labels, self.alpha.shape)
         draws = entries.fresh_draws(self.alpha)
         by_term = np.bincount(entries.place, entries.documents * draws, self.alpha.size)
-        by_component = by_term.reshape(self.alpha.shape).sum(axis=1)
+        self.draws = np.asarray(by_term.reshape(self.alpha.shape), np.float64)
+        by_component = self.draws.sum(axis=1)
         by_document = entries.total(draws)
         others_of_term = (by_term[entries.place] - draws).clip(0)
         others = (by_component[labels] - by_document).clip(0)
 
-        for _ in range(2):
-            prior = self.prior[entries.term]
-            borrowed = entries.documents * draws * prior / (prior + others_of_term)
-            shape = np.bincount(entries.term, borrowed, len(self.prior)) + _UNSEEN
-            weight = (borrowed.sum() + 1) / (by_document / (others + self.prior.sum())).sum()
-            self.prior = weight * shape / shape.sum()
+        prior, weight = self.prior[entries.term], self.prior.sum()
+        for _ in range(3):
+            borrowed = draws * prior / (prior + others_of_term)
+            lent = np.bincount(entries.term, entries.documents * borrowed, len(self.prior))
+            weight = (lent.sum() + 1) / (by_document / (others + weight)).sum()
+            weight = min(weight, by_component.sum())  # it knows no more than the corpus does
+            rate = weight / (lent + _UNSEEN).sum()
+            # Without its own loan, or a rare word would vouch for itself and the weight run away.
+            prior = rate * (lent[entries.term] - borrowed + _UNSEEN)
+        self.prior = rate * (lent + _UNSEEN)
 
         scale = self._precisions(labels, by_component) / (by_component + weight)
-        self.alpha = (by_term.reshape(self.alpha.shape) + self.prior) * scale[:, None]
+        self.alpha = (self.draws + self.prior) * scale[:, None]
 
         alpha_left_out = (others_of_term + self.prior[entries.term]) * scale[entries.component]
         own = entries.total(entries.log_rising(alpha_left_out))
@@ -103,6 +109,18 @@ class _Urns:
         log_likelihoods = self.cells.log_likelihoods(self.alpha)
         log_likelihoods[np.arange(len(labels)), labels] = own
         return log_likelihoods
+
+    def balanced_alpha(self) -> Floats:
+        """α rescaled so that each term expects the fresh draws that it has in the whole corpus.
+
+        Smoothing moves weight from common terms to rare ones, which would skew every df.
+        """
+        total = self.alpha.sum(axis=1, keepdims=True)
+        shapes, by_component = self.alpha / total, self.draws.sum(axis=1, keepdims=True)
+        for _ in range(3):
+            shapes *= (self.draws.sum(axis=0) + 0.5) / (by_component * shapes).sum(axis=0)
+            shapes /= shapes.sum(axis=1, keepdims=True)
+        return np.asarray(shapes * total)
 
     def _precisions(self, labels: Ints, draws: Floats) -> Floats:
         """Move each A = Σ α toward where Σ A·(ψ(A + length) − ψ(A)) is the fresh draws seen."""
