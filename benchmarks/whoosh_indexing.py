@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import mean, median
 from tempfile import TemporaryDirectory
 
+from scipy.sparse import csc_array
 from whoosh import fields, index
 
 from benchmarks.harness import best_times, header, row, texts
@@ -29,12 +30,18 @@ def fill(ix, documents: list[str], start: int = 0, **options):
     return ix
 
 
-def by_matchers(ix) -> list[tuple[int, int]]:
-    postings = []
+def by_matchers(ix) -> Counts:
+    """What `counts()` gives, by Whoosh's public calls."""
     with ix.reader() as reader:
-        for term in reader.lexicon("text"):
-            postings += reader.postings("text", term).items_as("frequency")
-    return postings
+        ids = {reader.first_id("id", term): term.decode() for term in reader.lexicon("id")}
+        terms = list(reader.field_terms("text"))
+        rows, counts, ends = [], [], [0]
+        for term in terms:
+            for number, count in reader.postings("text", term).items_as("frequency"):
+                rows.append(number)
+                counts.append(count)
+            ends.append(len(rows))
+    return Counts(csc_array((counts, rows, ends)), terms, [ids[n] for n in range(len(ids))])
 
 
 def megabytes(folder: Path, ours: bool = False) -> float:
@@ -88,6 +95,16 @@ def commits(scratch: Path, documents: list[str]) -> None:
     for name, average in (("mean, with merges", mean), ("median", median)):
         stock, ours = map(average, times)
         row(name, f"{stock:.1f}", f"{ours:.1f}", f"{ours / stock:.2f}")
+
+    # So small a segment is matched by the first searcher to meet it.
+    for text in documents[:50]:
+        for ix, taken in zip(indexes, times, strict=True):
+            start = time.perf_counter()
+            fill(ix, [text], len(taken) + len(documents))
+            ix.searcher().close()
+            taken.append(1000 * (time.perf_counter() - start))
+    stock, ours = (mean(taken[-50:]) for taken in times)
+    row("mean, and then a new searcher", f"{stock:.1f}", f"{ours:.1f}", f"{ours / stock:.2f}")
 
 
 def main() -> None:

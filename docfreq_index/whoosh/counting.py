@@ -17,7 +17,7 @@ from docfreq_index.whoosh.postings import Postings, deleted_in, read_postings, s
 
 _COUNTS = Format("segment's counts", 1, compress=False)
 _POSITIONS = Format("segment's positions", 1, compress=False)
-_WORTH_CACHING = 1000  # postings; fewer are read from the segment as quickly
+FEW_POSTINGS = 1000  # fewer are read from their segment as quickly as from a cache
 
 
 def cached_postings(files: Files, reader: Any, field: str, positions: bool = False) -> Postings:
@@ -36,7 +36,7 @@ def cached_postings(files: Files, reader: Any, field: str, positions: bool = Fal
 
 
 def cache_postings(files: Files, segment: Any, field: str, postings: Postings) -> None:
-    if len(postings.documents) < _WORTH_CACHING:
+    if len(postings.documents) < FEW_POSTINGS:
         return
     arrays = {name: _narrow(getattr(postings, name)) for name in ("df", "documents", "counts")}
     name = files.of_segment(segment, field, "counts")

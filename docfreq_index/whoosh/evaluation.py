@@ -72,8 +72,8 @@ class Evaluator:
                 terms = [term for _, term in query.MultiTerm.expanded_terms(q, self._leaf)]
                 parts = [self._term(view, field.to_bytes(term), within)[0] for term in terms]
                 return _any(parts).boosted(q.boost)
-            if kind is query.Phrase and q.words and q.slop == 1 and field.supports("positions"):
-                return self._phrase(view, q.words, within).boosted(q.boost)
+            if kind is query.Phrase and q.words and field.supports("positions"):
+                return self._phrase(view, q, within).boosted(q.boost)
         return Hits(*Walker(self._searcher, self._views).hits(q, within))
 
     def _term(self, view: FieldView, term: bytes, within: Ints | None) -> tuple[Hits, Any]:
@@ -108,21 +108,23 @@ class Evaluator:
         documents = within[~among(within, self.hits(q, within).documents)]
         return Hits(documents, np.ones(len(documents)), np.ones(len(documents), bool))
 
-    def _phrase(self, view: FieldView, words: list[str], within: Ints | None) -> Hits:
+    def _phrase(self, view: FieldView, q: Any, within: Ints | None) -> Hits:
         field = self._leaf.schema[view.kept.field]
-        terms = list(map(field.to_bytes, words))
+        terms = list(map(field.to_bytes, q.words))
         parts, found = [], {}
         for term in sorted(terms, key=lambda term: self._leaf.doc_frequency(view.kept.field, term)):
             hits, found[term] = self._term(view, term, within)
             parts.append(hits)
             within = hits.documents
         hits, marks = reduce(_both, parts), view.marks[self._leaf]
-        starts = _places(field, found[terms[0]], hits.documents)
-        for step, term in enumerate(terms[1:], 1):
-            starts = starts[among(starts + step, _places(field, found[term], starts >> 32))]
-        real = marks.is_real(starts[:, None] + np.arange(len(terms))).all(axis=1)
-        hits = hits._replace(real=among(hits.documents, starts[real] >> 32))
-        return hits.where(among(hits.documents, starts >> 32))
+        ends = _places(field, found[terms[0]], hits.documents)
+        real_ends = ends[marks.is_real(ends)]
+        for term in terms[1:]:
+            places = _places(field, found[term], ends >> 32)
+            ends = _following(places, ends, q.slop)
+            real_ends = _following(places[marks.is_real(places)], real_ends, q.slop)
+        hits = hits._replace(real=among(hits.documents, real_ends >> 32))
+        return hits.where(among(hits.documents, ends >> 32))
 
     def _clause(self, q: Any, clause: Any, within: Ints | None) -> Hits:
         return self.hits(clause, within).boosted(FLOOR if self._is_pasted(q, clause) else 1)
@@ -162,3 +164,8 @@ def _places(field: Any, postings: TermPostings, documents: Ints) -> Ints:
     positions = [field.format.decode_positions(postings.values[i]) for i in chosen.tolist()]
     owners = np.repeat(postings.documents[chosen], list(map(len, positions)))
     return np.sort(place(owners, np.fromiter(chain.from_iterable(positions), np.int64)))
+
+
+def _following(places: Ints, earlier: Ints, slop: int) -> Ints:
+    """The places that are from 1 to `slop` after one of the earlier ones."""
+    return places.compress(earlier.searchsorted(places - slop) != earlier.searchsorted(places))

@@ -41,11 +41,11 @@ class Files:
     def of_segment(self, segment: Any, field: str, kind: str) -> str:
         return f"{segment.segment_id()}.docfreq.{quote(field, safe='')}.{kind}"
 
-    def listing(self) -> list[tuple[str, str]]:
-        """The field and the kind of each of the index's own files."""
-        names = {*self._storage.list(), *self._unsaved}
-        ours = [name.removeprefix(self._prefix) for name in names if name.startswith(self._prefix)]
-        return sorted((unquote(name.rpartition(".")[0]), name.rpartition(".")[2]) for name in ours)
+    def fields_with(self, kind: str) -> list[str]:
+        """The fields for which the index has a file of this kind."""
+        names = (name.rpartition(".") for name in [*self._storage.list(), *self._unsaved])
+        ours = {stem for stem, _, end in names if end == kind and stem.startswith(self._prefix)}
+        return sorted(unquote(stem.removeprefix(self._prefix)) for stem in ours)
 
     def read(self, name: str) -> BytesIO:
         file = BytesIO(self._unsaved.get(name) or self._bytes(name))

@@ -63,7 +63,7 @@ class Index(index.FileIndex):
         self.keeper = Keeper(ix.storage, ix.indexname)
 
     def writer(self, procs: int = 1, **options: Any) -> Writer:
-        if procs > 1 and all(kind != "removed" for _, kind in self.keeper.files.listing()):
+        if procs > 1 and not self.keeper.files.fields_with("removed"):
             return ParallelWriter(self, self.keeper, procs=procs, **options)
         if procs > 1:
             self.keeper.say_once("Writing in one process: Whoosh's workers would keep templates.")
@@ -96,7 +96,7 @@ class Index(index.FileIndex):
                 with suppress(CorpusTooSmallError):
                     self._fit(reader, fields, fields.one(name), settings)
         with harmless("Documents added during the fit are yet to be matched"), self.reader() as now:
-            open_views(self.keeper, now, self.keeper.current(now.schema)[0])
+            open_views(self.keeper, now, self.keeper.ranking(now.schema))
         return analysis
 
     def analysis(self, field: str | None = None) -> Analysis | None:
@@ -109,7 +109,7 @@ class Index(index.FileIndex):
     def refit_due(self) -> bool:
         """Whether a fifth of the documents are new or edited since the fit, or there is none."""
         with self.reader() as reader:
-            views = open_views(self.keeper, reader, self.keeper.current(reader.schema)[0])
+            views = open_views(self.keeper, reader, self.keeper.ranking(reader.schema))
             return not views or any(view.refit_due for view in views.values())
 
     def documents(self, field: str | None = None) -> Iterator[Document]:
@@ -140,11 +140,10 @@ class Index(index.FileIndex):
         return counts
 
     def _fit(self, reader: Any, fields: Fields, name: str, settings: Settings) -> Analysis:
-        ranking, removed = self.keeper.current(reader.schema)
-        if name in removed:
-            log.warning("%s This fit sees only what is left.", removed[name].what_is_gone())
-        if name in ranking:
-            earlier = ranking[name].matcher.settings
+        if removed := self.keeper.in_force(reader.schema, "removed").get(name):
+            log.warning("%s This fit sees only what is left.", removed.what_is_gone())
+        if last := self.keeper.ranking(reader.schema).get(name):
+            earlier = last.matcher.settings
             for choice in ("protect", "add", "disable"):
                 if (words := getattr(earlier, choice)) and not getattr(settings, choice):
                     log.warning("The last fit had %s: %s. This has none.", choice, ", ".join(words))

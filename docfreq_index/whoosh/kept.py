@@ -65,7 +65,7 @@ class Keeper:
             _FORMAT, {"terms": terms}, arrays if seen is None else arrays | {"seen": np.sort(seen)}
         )
         kept = _parse(BytesIO(content), field, reader.schema)
-        ranks = kind == "fitted" or (field, "fitted") not in self.files.listing()
+        ranks = kind == "fitted" or field not in self.files.fields_with("fitted")
         if ranks:
             self.marks(reader, kept)
         self.files.publish(self.files.of_index(field, kind), content)
@@ -81,13 +81,14 @@ class Keeper:
             BytesIO(_FORMAT.load(file)[1]["analysis"].data), schema[field].analyzer
         )
 
-    def current(self, schema: Any) -> tuple[dict[str, Kept], dict[str, Kept]]:
-        """By field: the analyses that rank, and those whose templates the writers remove."""
-        found: dict[str, dict[str, Kept]] = {"fitted": {}, "removed": {}}
-        for field, kind in self.files.listing():
-            if field in schema and kind in found and (kept := self._load(schema, field, kind)):
-                found[kind][field] = kept
-        return found["removed"] | found["fitted"], found["removed"]
+    def in_force(self, schema: Any, kind: Kind) -> dict[str, Kept]:
+        """The usable analyses of one kind, by field."""
+        fields = [field for field in self.files.fields_with(kind) if field in schema]
+        return {field: kept for field in fields if (kept := self._load(schema, field, kind))}
+
+    def ranking(self, schema: Any) -> dict[str, Kept]:
+        """The analysis that each field is ranked by."""
+        return self.in_force(schema, "removed") | self.in_force(schema, "fitted")
 
     def marks(self, reader: Any, kept: Kept) -> dict[Any, Marks]:
         """The marks of each of a reader's segments. Those not yet matched are matched now."""
@@ -118,7 +119,7 @@ class Keeper:
     def _marks_file(self, segment: Any, kept: Kept) -> str:
         return self.files.of_segment(segment, kept.field, f"marks-{kept.stamp}")
 
-    def _load(self, schema: Any, field: str, kind: str) -> Kept | None:
+    def _load(self, schema: Any, field: str, kind: Kind) -> Kept | None:
         name = self.files.of_index(field, kind)
         # Analyzers that differ can compare equal, so loading checks each new one's output.
         version = (self.files.stamp(name), pickle.dumps(schema[field].analyzer))

@@ -1,23 +1,25 @@
 """One field's postings in one segment, as arrays: the truth, whoever wrote the segment."""
 
+import pickle
+import zlib
 from array import array
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
-from operator import itemgetter
+from struct import Struct
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from whoosh.codec.whoosh3 import W3LeafMatcher, W3TermsReader
+from whoosh.codec.whoosh3 import WHOOSH3_HEADER_MAGIC, W3TermsReader
 
 from docfreq_index.arrays import Ints, Sparse, offsets, owners
 
-Block = tuple[Sequence[int], Sequence[float], Sequence[bytes]]  # documents, weights, values
+Lists = tuple[list[int], list[float], list[bytes]]  # documents, weights, values
 
-# Each of Whoosh's formats that has counts starts a value with one, big-endian.
-_count_bytes = itemgetter(slice(4))
+_LENGTH = Struct("!i")
+_PENDING = 1 << 14  # postings held as Python objects before they become arrays
 
 
 @dataclass(frozen=True)
@@ -54,79 +56,107 @@ class PostingsBuilder:
     """Gathers a field's postings, from a writer or from a reader."""
 
     def __init__(self, field: Any, positions: bool) -> None:
-        self._field = field
-        self._counted = field.supports("frequency") and field.format.fixed_value_size() != 0
+        self._format = field.format
         self._terms: list[bytes] = []
-        self._ends: list[int] = []
+        self._df: list[int] = []
         self._documents = array("i")
-        self._counts = bytearray()
+        self._values: list[bytes] = []
+        self._counts: list[Ints] = []
         self._positions = array("i") if positions and field.supports("positions") else None
 
-    def add(self, documents: Iterable[int], values: Iterable[bytes]) -> None:
-        """Add postings of the current term. Counts come from values, since weights hold boosts."""
-        self._documents.extend(documents)
-        if self._positions is not None:
-            values = list(values)
-            decode = self._field.format.decode_positions
-            self._positions.extend(chain.from_iterable(map(decode, values)))
-        if self._counted:
-            self._counts += b"".join(map(_count_bytes, values))
-
-    def finish_term(self, term: bytes) -> None:
+    def add(self, term: bytes, documents: list[int], values: Iterable[bytes]) -> None:
         self._terms.append(term)
-        self._ends.append(len(self._documents))
+        self._df.append(len(documents))
+        self._documents.fromlist(documents)
+        self._values += values
+        if len(self._values) > _PENDING:
+            self._decode()
 
     def build(self, n_documents: int) -> Postings:
-        documents = np.asarray(self._documents)
-        counts = np.frombuffer(self._counts, ">u4") if self._counted else np.ones(len(documents))
+        self._decode()
+        counted = self._format.supports("frequency") and self._format.fixed_value_size() != 0
         return Postings(
             n_documents,
-            [term.decode() for term in self._terms],
-            np.diff(np.array([0, *self._ends])),
-            documents,
-            counts.astype(np.int32),
+            list(map(bytes.decode, self._terms)),
+            np.array(self._df, np.int64),
+            np.asarray(self._documents),
+            np.concatenate(self._counts) if counted else np.ones(len(self._documents), np.int32),
             None if self._positions is None else np.asarray(self._positions),
         )
+
+    def _decode(self) -> None:
+        # A value starts with its count, big-endian. Weights would not do: they hold boosts.
+        starts = np.fromiter(self._values, "S4", len(self._values))
+        self._counts.append(starts.view(">u4").astype(np.int32))
+        if self._positions is not None:
+            decoded = map(self._format.decode_positions, self._values)
+            self._positions.extend(chain.from_iterable(decoded))
+        self._values.clear()
 
 
 def read_postings(reader: Any, name: str, positions: bool) -> Postings:
     """Decode a whole field of a segment's reader."""
-    builder = PostingsBuilder(reader.schema[name], positions)
-    for (field, term), info in reader.iter_from(name, b""):
+    builder, read = PostingsBuilder(reader.schema[name], positions), BlockReader(reader, name).read
+    for (field, term), info in reader._terms.items_from(name, b""):
         if field != name:
             break
-        for documents, _, values in blocks(reader, name, term, info):
-            builder.add(documents, values)
-        builder.finish_term(term)
+        documents, _, values = read(term, info)
+        builder.add(term, documents, values)
     return builder.build(reader.doc_count_all())
 
 
-def blocks(
-    reader: Any, name: str, term: bytes, info: Any, within: Sequence[int] | None = None
-) -> Iterator[Block]:
-    """A term's postings, a stored block at a time, which is far quicker than one by one.
+class BlockReader:
+    """Reads a field's postings a stored block at a time, which is far quicker than one by one."""
 
-    Blocks that cannot hold any of the ascending documents `within` are not decoded.
-    """
-    terms, format_ = reader._terms, reader.schema[name].format
-    if not isinstance(terms, W3TermsReader) or info.is_inlined():
-        matcher = terms.matcher(name, term, format_)
-        while matcher.is_active():
-            yield [matcher.id()], [matcher.weight()], [matcher.value()]
-            matcher.next()
-        return
-    matcher, wanted = W3LeafMatcher(terms._postfile, *info.extent(), format_), 0
-    while matcher.is_active() and (within is None or wanted < len(within)):
-        last = matcher.block_max_id()
-        if within is None or within[wanted] <= last:
-            matcher._read_values()
-            gaps, weights, _ = matcher._data
-            if not isinstance(weights, tuple):  # all alike, and None for 1
-                weights = (1.0 if weights is None else weights,) * len(gaps)
-            yield list(accumulate(gaps)), weights, matcher._values
+    def __init__(self, reader: Any, name: str) -> None:
+        self._terms, self._name, self._format = reader._terms, name, reader.schema[name].format
+        self._in_blocks = isinstance(self._terms, W3TermsReader)
+        self._size = self._format.fixed_value_size()
+
+    def read(self, term: bytes, info: Any, within: Sequence[int] | None = None) -> Lists:
+        """A term's postings, but for blocks that hold none of the ascending documents `within`."""
+        if not self._in_blocks or info.is_inlined():
+            return self._one_by_one(term)
+        documents: list[int] = []
+        weights: list[float] = []
+        values: list[bytes] = []
+        file, end = self._terms._postfile.file, info.extent()[0] + len(WHOOSH3_HEADER_MAGIC)
+        length = wanted = 0
+        while length >= 0 and (within is None or wanted < len(within)):
+            # A block is its length (negative for the last), a summary, and the postings.
+            file.seek(end)
+            [length] = _LENGTH.unpack(file.read(_LENGTH.size))
+            end += _LENGTH.size + abs(length)
+            count, last, _, compressed, _, _ = pickle.load(file)
             if within is not None:
-                wanted = bisect_left(within, last + 1, wanted)
-        matcher._next_block()
+                if within[wanted] > last:
+                    continue
+                wanted = bisect_right(within, last, wanted)
+            body = file.read(end - file.tell())
+            gaps, weight, value = _unpickle(zlib.decompress(body) if compressed else body)
+            documents += accumulate(gaps)
+            if not isinstance(weight, tuple):  # all alike, and None for 1
+                weight = (1.0 if weight is None else weight,) * count
+            weights += weight
+            if self._size:
+                value = [value[at : at + self._size] for at in range(0, len(value), self._size)]
+            values += value or ()
+        return documents, weights, values
+
+    def _one_by_one(self, term: bytes) -> Lists:
+        matcher = self._terms.matcher(self._name, term, self._format)
+        documents, weights, values = [], [], []
+        while matcher.is_active():
+            documents.append(matcher.id())
+            weights.append(matcher.weight())
+            values.append(matcher.value() or b"")
+            matcher.next()
+        return documents, weights, values
+
+
+def _unpickle(block: bytes) -> Any:
+    """Protocol 2 rebuilds each value with `codecs.encode`. `bytes` does the same, but faster."""
+    return pickle.loads(block.replace(b"c_codecs\nencode\n", b"cbuiltins\nbytes\n", 1))
 
 
 def segments_of(reader: Any) -> list[Any]:

@@ -8,7 +8,7 @@ import numpy as np
 from whoosh import classify, qparser, query, searching
 
 from docfreq_index.errors import InputError
-from docfreq_index.ranking import Mode, check_mode
+from docfreq_index.ranking import Mode
 from docfreq_index.whoosh.counting import number_of, read_ids
 from docfreq_index.whoosh.fields import Fields
 from docfreq_index.whoosh.files import harmless
@@ -29,10 +29,10 @@ class Searcher(searching.Searcher):
     """Searches the index as it was at opening, under the analysis in force at that moment."""
 
     def __init__(self, ix: "Index", reader: Any, templates: Mode, **options: Any) -> None:
-        check_mode(templates)
         super().__init__(reader, fromindex=ix, **options)
         self.templates = templates
-        self._analyses, self.removed = self._current()
+        self._keeper = ix.keeper
+        self._analyses = self._ranking()
         self.views = {} if templates == "keep" else open_views(ix.keeper, reader, self._analyses)
         self._report()
 
@@ -81,7 +81,7 @@ class Searcher(searching.Searcher):
 
     def up_to_date(self) -> bool:
         """Whether there has been neither a commit nor a refit since this searcher was opened."""
-        return bool(super().up_to_date()) and _stamps(self._current()[0]) == _stamps(self._analyses)
+        return bool(super().up_to_date()) and _stamps(self._ranking()) == _stamps(self._analyses)
 
     def refresh(self) -> "Searcher":
         if self.up_to_date():
@@ -97,7 +97,7 @@ class Searcher(searching.Searcher):
     @cached_property
     def ids(self) -> dict[int, str]:
         """The id of each live document, by its number."""
-        return read_ids(self._ix.keeper.files, self.ixreader, self.fields.id)
+        return read_ids(self._keeper.files, self.ixreader, self.fields.id)
 
     def similar(self, id: str, field: str | None = None, limit: int = 10) -> Results:
         """`more_like` the document with this id, on enough key terms to cover its subject."""
@@ -107,6 +107,11 @@ class Searcher(searching.Searcher):
         number = number_of(id, self.ids)
         results: Results = self.more_like(number, name, top=limit, numterms=_KEY_TERMS)
         return results
+
+    @cached_property
+    def removed(self) -> dict[str, Kept]:
+        """By field, the analyses whose templates the writers leave out."""
+        return self._keeper.in_force(self.schema, "removed")
 
     def parse(self, text: str) -> Any:
         """A query in Whoosh's syntax, over the prose and the title."""
@@ -132,13 +137,13 @@ class Searcher(searching.Searcher):
         name = getattr(q, "fieldname", None)  # some span queries show no field and no children
         return name in self.views if name else not isinstance(q, query.Every)
 
-    def _current(self) -> tuple[dict[str, Kept], dict[str, Kept]]:
+    def _ranking(self) -> dict[str, Kept]:
         with harmless("The index's analysis could not be read"):
-            return self._ix.keeper.current(self.schema)  # type: ignore[no-any-return]
-        return {}, {}
+            return self._keeper.ranking(self.schema)
+        return {}
 
     def _report(self) -> None:
-        say = self._ix.keeper.say_once
+        say = self._keeper.say_once
         if self.templates == "keep":
             for kept in self.removed.values():
                 say(kept.what_is_gone())

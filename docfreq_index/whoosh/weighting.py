@@ -13,7 +13,7 @@ from docfreq_index.ranking import BM25
 from docfreq_index.whoosh.files import harmless
 from docfreq_index.whoosh.kept import Keeper, Kept
 from docfreq_index.whoosh.marks import Marks, among
-from docfreq_index.whoosh.postings import blocks, deleted_in
+from docfreq_index.whoosh.postings import BlockReader, deleted_in
 
 # A refit is due when this part of the documents, and this many, are new or edited.
 _DUE_SHARE, _DUE_DOCUMENTS = 0.2, 20
@@ -72,15 +72,12 @@ class FieldView:
 
     def postings(self, leaf: Any, term: bytes, within: list[int] | None = None) -> TermPostings:
         """A term's postings in one segment: all, or at least those of the documents `within`."""
-        documents: list[int] = []
-        weights: list[float] = []
-        values: list[bytes] = []
         name = self.kept.field
-        if (name, term) in leaf:
-            for block in blocks(leaf, name, term, leaf.term_info(name, term), within):
-                documents += block[0]
-                weights += block[1]
-                values += block[2]
+        documents, weights, values = (
+            BlockReader(leaf, name).read(term, leaf.term_info(name, term), within)
+            if (name, term) in leaf
+            else ([], [], [])
+        )
         return TermPostings(np.array(documents, np.int64), np.array(weights), values)
 
     def scores(self, bm25: BM25, leaf: Any, term: bytes, postings: TermPostings) -> Floats:
@@ -119,7 +116,7 @@ class TemplateBM25F(BM25F):
     def scorer(self, searcher: Any, fieldname: str, text: bytes, qf: int = 1) -> Any:
         top = searcher.get_parent()
         if top not in self._views:
-            analyses, _ = self._keeper.current(top.schema)
+            analyses = self._keeper.ranking(top.schema)
             self._views[top] = open_views(self._keeper, top.reader(), analyses)
         view = self._views[top].get(fieldname)
         if view and (bm25 := view.bm25(self)):

@@ -4,7 +4,7 @@ import copy
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import Any
 
@@ -14,7 +14,7 @@ from whoosh.reading import SegmentReader
 from whoosh.writing import SegmentWriter
 
 from docfreq_index.detect import Matcher
-from docfreq_index.whoosh.counting import cache_postings, cached_postings
+from docfreq_index.whoosh.counting import FEW_POSTINGS, cache_postings
 from docfreq_index.whoosh.fields import id_field, is_text
 from docfreq_index.whoosh.files import harmless
 from docfreq_index.whoosh.kept import Keeper, Kept
@@ -41,13 +41,12 @@ class Writer(SegmentWriter):
         self._old_segments = {segment.segment_id() for segment in self.segments}
         self._new_segments: list[Any] = []
         self._analyses: dict[str, Kept] = {}
-        with harmless("These documents will be indexed without the index's analysis"):
-            self._analyses, removed = keeper.current(self.schema)
-            for name, kept in removed.items():
+        with harmless("These documents will be indexed with their templates"):
+            for name, kept in keeper.in_force(self.schema, "removed").items():
                 self.schema = _removing(self.schema, name, kept.matcher)
         write = self.fieldwriter.add_postings
         self.fieldwriter.add_postings = lambda schema, lengths, postings: write(
-            schema, lengths, chain.from_iterable(self._tap(postings))
+            schema, lengths, self._tap(iter(postings))
         )
 
     def commit(self, *arguments: Any, **options: Any) -> None:
@@ -55,13 +54,25 @@ class Writer(SegmentWriter):
         # The documents are safe and the lock is free before anything of ours is written.
         with harmless("The documents are committed, but their counts will have to be read again"):
             for segment in self._new_segments:
-                self._record(segment)
+                if segment is not self.newsegment:
+                    self._record_workers(segment)
+                elif self._tapped:
+                    self._record(segment)
 
     def _commit_toc(self, segments: list[Any]) -> None:
         self._new_segments = [s for s in segments if s.segment_id() not in self._old_segments]
         super()._commit_toc(segments)
 
-    def _tap(self, postings: Iterable[Posting]) -> Iterator[list[Posting]]:
+    def _tap(self, postings: Iterator[Posting]) -> Iterable[Posting]:
+        """The same postings. A handful is left to the next searcher, to keep the commit quick."""
+        first = list(islice(postings, FEW_POSTINGS))
+        if len(first) < FEW_POSTINGS:
+            return first
+        with harmless("The index's analysis could not be read"):
+            self._analyses = self._keeper.ranking(self.schema)
+        return chain.from_iterable(self._noting(chain(first, postings)))
+
+    def _noting(self, postings: Iterable[Posting]) -> Iterator[list[Posting]]:
         """Pass the postings on, a term at a time."""
         last, builder = None, None
         for (name, term), group in groupby(postings, _FIELD_AND_TERM):
@@ -70,8 +81,7 @@ class Writer(SegmentWriter):
                 if name != last:
                     last, builder = name, self._start_field(name)
                 if builder:
-                    builder.add(map(_DOCUMENT, block), map(_VALUE, block))
-                    builder.finish_term(term)
+                    builder.add(term, list(map(_DOCUMENT, block)), map(_VALUE, block))
             except Exception:
                 log.warning("Could not count %r as it was written.", name, exc_info=True)
                 builder = None
@@ -86,17 +96,17 @@ class Writer(SegmentWriter):
 
     def _record(self, segment: Any) -> None:
         """Cache a new segment's counts, and match it to the known templates."""
-        files, postings = self._keeper.files, {}
-        if segment is self.newsegment:
-            for name, builder in self._tapped.items():
-                postings[name] = builder.build(segment.doc_count_all())
-                cache_postings(files, segment, name, postings[name])
-        for name, kept in self._analyses.items():
-            if name not in postings and name in self.schema:  # another process wrote it
-                with closing(SegmentReader(self.storage, self.schema, segment)) as reader:
-                    postings[name] = cached_postings(files, reader, name, positions=True)
-            if name in postings:
-                self._keeper.mark(segment, kept, postings[name])
+        for name, builder in self._tapped.items():
+            postings = builder.build(segment.doc_count_all())
+            cache_postings(self._keeper.files, segment, name, postings)
+            if name in self._analyses:
+                self._keeper.mark(segment, self._analyses[name], postings)
+
+    def _record_workers(self, segment: Any) -> None:
+        """Match a segment that another process wrote, as with `multisegment=True`."""
+        for kept in self._keeper.ranking(self.schema).values():
+            with closing(SegmentReader(self.storage, self.schema, segment)) as reader:
+                self._keeper.marks(reader, kept)
 
 
 class ParallelWriter(Writer, MpWriter):

@@ -27,12 +27,18 @@ def broken(*arguments, **options):
     raise RuntimeError("a failure of ours")
 
 
-@pytest.mark.parametrize("options", [{}, {"procs": 2, "batchsize": 1, "multisegment": True}])
+@pytest.mark.parametrize("options", [{}, {"procs": 2, "batchsize": 9, "multisegment": True}])
 def test_new_documents_are_matched_as_they_are_committed(ix, folder, fill, monkeypatch, options):
     monkeypatch.setattr(detect, "analyze", broken)
-    fill(ix, NEW[:2], start=300, **options)
+    fill(ix, NEW[:30], start=300, **options)
     monkeypatch.setattr(marks.Marks, "find", broken)
-    assert hidden(open_index(folder)) == 152
+    assert hidden(open_index(folder)) == 180
+
+
+def test_a_small_commit_is_matched_once_by_the_next_searcher(ix, folder, fill, monkeypatch):
+    assert hidden(fill(ix, NEW[:1], start=300)) == 151
+    monkeypatch.setattr(marks.Marks, "find", broken)
+    assert hidden(open_index(folder)) == 151
 
 
 def test_other_writers_documents_are_matched_too(ix, folder, fill):
@@ -192,11 +198,11 @@ def test_threads_search_during_commits_and_refits(ix, fill):
 def test_a_failure_of_ours_loses_no_document(ix, fill, monkeypatch, caplog, owner, name):
     with monkeypatch.context() as patch:
         patch.setattr(owner, name, broken)
-        fill(ix, NEW[:2], start=300)
+        fill(ix, NEW[:30], start=300)
         with ix.searcher() as searcher:
-            assert len(searcher.find("text", "copyright")) == 152
+            assert len(searcher.find("text", "copyright")) == 180
     assert "a failure of ours" in caplog.text
-    assert hidden(ix) == ix.counts().df("copyright") == 152
+    assert hidden(ix) == ix.counts().df("copyright") == 180
 
 
 def test_a_failed_refit_leaves_the_last_analysis(ix, folder, monkeypatch):

@@ -106,6 +106,7 @@ def queries(corpus):
             lambda: query.Term("title", rng.choice(["copyright", "news"]), boost=boost),
             lambda: query.Phrase("text", phrase(), boost=boost),
             lambda: query.Phrase("text", phrase(), slop=3),
+            lambda: query.Sequence(list(map(term, phrase()))),
             lambda: query.Prefix("text", word()[:3], boost=boost),
             lambda: query.Wildcard("text", word()[:2] + "?" + word()[3:]),
             lambda: query.FuzzyTerm("text", word()),
