@@ -10,7 +10,7 @@ import numpy as np
 from docfreq_index.arrays import Floats, Ints, Sparse
 from docfreq_index.compiled import cores, in_threads, kernel
 
-_BLOCK = 64
+_BLOCK = 32
 _SLACK = np.float32(0.9999)  # so that rounding to float32 never hides a tie
 
 
@@ -72,7 +72,8 @@ def _search(
                 blocks[min(n_met, n_blocks - 1)] = terms[place] // _BLOCK
                 n_met += 1
         # A rare term visits only the blocks of the terms that it met, and a common one all of them.
-        for index in range(min(n_met, n_blocks)):
+        # Rare partners are the strong ones, so going backwards fills a list with fewer changes.
+        for index in range(min(n_met, n_blocks) - 1, -1, -1):
             first = np.int64(blocks[index] if n_met < n_blocks else index) * _BLOCK
             if _any_strong(together, df, weakest, a, first):
                 for b in range(first, first + _BLOCK):
