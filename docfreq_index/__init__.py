@@ -6,31 +6,40 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from docfreq_index.counts import Counts
     from docfreq_index.detect import Analysis, Suspect, Template, analyze
-    from docfreq_index.errors import DocfreqError
+    from docfreq_index.errors import CorpusTooSmallError, DocfreqError, InputError
     from docfreq_index.models import PolyaMixture
     from docfreq_index.settings import Settings
+    from docfreq_index.sources import Document, read_documents
 
 __all__ = [
     "Analysis",
+    "CorpusTooSmallError",
     "Counts",
     "DocfreqError",
+    "Document",
+    "InputError",
     "PolyaMixture",
     "Settings",
     "Suspect",
     "Template",
     "analyze",
+    "read_documents",
 ]
 
 # Names load on first use, so that importing the package does not pay for scipy.
 _HOMES = {
     "Analysis": "detect",
+    "CorpusTooSmallError": "errors",
     "Counts": "counts",
+    "Document": "sources",
+    "InputError": "errors",
     "DocfreqError": "errors",
     "PolyaMixture": "models",
     "Settings": "settings",
     "Suspect": "detect",
     "Template": "detect",
     "analyze": "detect",
+    "read_documents": "sources",
 }
 
 

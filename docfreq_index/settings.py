@@ -1,7 +1,8 @@
 """Every setting, with its default. `config.yaml` and the command line's flags follow from here."""
 
 import os
-from typing import Annotated, Any, Literal, Self
+import re
+from typing import Annotated, Any, Literal, Self, get_args
 
 import msgspec
 from msgspec import Meta
@@ -79,7 +80,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         if not isinstance(values, dict):
             raise SettingsError(f"{path}: expected lines of the form 'setting: value'")
         try:
-            return cls().replace(**{str(key): value for key, value in values.items()})
+            return cls().replace(
+                **{str(key).lower().replace("-", "_"): value for key, value in values.items()}
+            )
         except SettingsError as error:
             raise SettingsError(f"{path}: {error}") from error
 
@@ -89,14 +92,31 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         for name, value in changes.items():
             if name not in values:
                 raise SettingsError(f"unknown setting {name!r}{did_you_mean(name, values, 0)}")
-            values[name] = _as_words(value) if isinstance(values[name], tuple) else value
+            values[name] = value
         try:
-            return msgspec.convert(values, type(self), strict=False)
+            return msgspec.convert(
+                {n: _as_typed(n, v) for n, v in values.items()}, type(self), strict=False
+            )
         except msgspec.ValidationError as error:
-            cause, _, name = str(error).partition(" - at `$.")
-            raise SettingsError(f"setting {name.rstrip('`')}: {cause}") from error
+            cause, _, place = str(error).partition(" - at `$.")
+            name = re.split(r"\W", place)[0]
+            if choices := _CHOICES.get(name):
+                cause = f"Expected one of {', '.join(choices)}"
+            raise SettingsError(f"{name} cannot be {values[name]!r:.60}. {cause}") from error
 
 
-def _as_words(value: Any) -> Any:
-    """One word stands for a list of one, and nothing for an empty list."""
-    return [value] if isinstance(value, str) else value or []
+_DEFAULTS = msgspec.structs.asdict(Settings())
+_CHOICES = {"analyzer": get_args(AnalyzerName), "parts_of_speech": get_args(PartsOfSpeech)}
+_SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
+
+
+def _as_typed(name: str, value: Any) -> Any:
+    """Read a value as people write it: nothing for the default, and one word for a list of one."""
+    default = _DEFAULTS[name]
+    if not isinstance(value, str):
+        return default if value is None else value
+    if isinstance(default, tuple):
+        return [value]
+    if isinstance(default, bool):
+        return _SWITCHES.get(value.lower(), value)
+    return value.lower() if name in (*_CHOICES, "method") else value

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from importlib import import_module
 
 import typer
@@ -39,6 +40,8 @@ def main() -> None:
     """Run a command, and turn any error that the user can mend into one line."""
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     show_log()
+    warnings.filterwarnings("ignore", category=SyntaxWarning)  # Whoosh's, whenever it is compiled
+    warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
     try:
         with progress.showing():
             app()

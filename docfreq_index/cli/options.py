@@ -1,13 +1,18 @@
 """Arguments and options that several commands share."""
 
 import inspect
-from collections.abc import Callable
+import os
+import stat
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import typer
 
+from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
 
 Command = Callable[..., None]
@@ -29,7 +34,7 @@ READING = (
     "encoding",
     "html",
 )
-DETECTING = ("method", "min_documents", "sample", "protect", "add", "disable")
+DETECTING = ("method", "min_documents", "sample", "protect", "add", "disable", "terms")
 
 _HINTS = get_type_hints(Settings, include_extras=True)
 
@@ -42,6 +47,10 @@ def with_settings(*names: str) -> Callable[[Command], Command]:
         def run(*, config: Path | None, **arguments: Any) -> None:
             flags = {name: arguments.pop(name) for name in names}
             given = {name: value for name, value in flags.items() if value not in (None, [])}
+            if "terms" in given:
+                from docfreq_index.sources import read_words
+
+                given["terms"] = read_words(given["terms"])
             settings = Settings.load(config) if config else Settings()
             command(settings=settings.replace(**given), **arguments)
 
@@ -58,8 +67,23 @@ def with_settings(*names: str) -> Callable[[Command], Command]:
     return decorate
 
 
+def spare(inputs: Iterable[Path | None], output: Path | None) -> None:
+    """Refuse to write over an input, by whatever name or redirection it is reached."""
+    try:
+        target = output.stat() if output else os.fstat(sys.stdout.fileno())
+    except OSError:
+        return
+    for source in inputs if stat.S_ISREG(target.st_mode) else ():
+        with suppress(FileNotFoundError, NotADirectoryError):
+            if os.path.samestat(target, source.stat() if source else os.fstat(0)):
+                name = output or source or "standard output"
+                raise InputError(f"{name}: is an input too; write to another file")
+
+
 def _flag(name: str) -> inspect.Parameter:
     kind, *_, about = get_args(_HINTS[name])
+    if name == "terms":
+        return _option(name, Path, "katz-paper: a file of the words to judge, one a line.")
     if get_origin(kind) is tuple:
         return _option(name, list[str], f"{about.description} May be repeated.")
     if type(None) in get_args(kind):

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from docfreq_index.cli.options import DETECTING, READING, Sources, with_settings
-from docfreq_index.cli.output import printable
+from docfreq_index.cli.output import note, printable
 from docfreq_index.cli.strip import Using
 from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
@@ -67,5 +67,6 @@ def stoplist(
 
     with corpus.rereadable() if settings.analyzer == "stemming" else nullcontext():
         analysis = load_analysis([using], settings) if using else corpus.analysis()
+        note(analysis.summary())
         text = export_stoplist(analysis, format, texts(), with_stop_words=with_stop_words)
     sys.stdout.write(printable(text) if sys.stdout.isatty() else text)

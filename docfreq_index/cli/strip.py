@@ -2,21 +2,18 @@
 
 import io
 import logging
-import os
-import stat
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from docfreq_index import progress
-from docfreq_index.cli.options import DETECTING, READING, Sources, with_settings
+from docfreq_index.cli.options import DETECTING, READING, Sources, spare, with_settings
 from docfreq_index.cli.output import printable
-from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
 
 if TYPE_CHECKING:
@@ -49,10 +46,12 @@ def strip(
 
     corpus = Corpus(sources, settings)
     fitted = Corpus([using], settings) if using else corpus
-    _spare({*corpus.paths(), *fitted.paths()}, output)
+    spare({*corpus.paths(), *fitted.paths()}, output)
     totals: Counter[str] = Counter()
     with nullcontext() if using else corpus.rereadable():
         analysis = fitted.analysis()
+        if not using:
+            log.info("%s", analysis.summary())
         batches = _stripped(corpus.batches(), analysis, totals)
         if output:
             save_batches(batches, output, format == "jsonl")
@@ -80,19 +79,6 @@ def _stripped(
             yield batch.edited(edit)
             totals["documents"] += len(batch.rows)
             advance(len(batch.rows))
-
-
-def _spare(inputs: Iterable[Path | None], output: Path | None) -> None:
-    """Refuse to write over an input, by whatever name or redirection it is reached."""
-    try:
-        target = output.stat() if output else os.fstat(sys.stdout.fileno())
-    except OSError:
-        return
-    for source in inputs if stat.S_ISREG(target.st_mode) else ():
-        with suppress(FileNotFoundError, NotADirectoryError):
-            if os.path.samestat(target, source.stat() if source else os.fstat(0)):
-                name = output or source or "standard output"
-                raise InputError(f"{name}: is an input too; write to another file")
 
 
 class _Terminal(io.RawIOBase):

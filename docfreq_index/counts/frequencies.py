@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from docfreq_index.arrays import Floats, Ints, Sparse
 from docfreq_index.counts.partners import strongest_partners
-from docfreq_index.errors import InputError, did_you_mean
+from docfreq_index.counts.words import term_for, unknown
+from docfreq_index.errors import InputError
 from docfreq_index.text import Analyzer
 
 _POSTINGS_AT_ONCE = 2_000_000
@@ -48,21 +49,12 @@ class Frequencies:
     def column(self, term: str) -> int:
         """The column of a term."""
         if term not in self.columns:
-            raise self._unknown(term)
+            raise unknown(term, self.terms, self.term_df)
         return self.columns[term]
 
     def term(self, word: str) -> str:
         """The term that a user means by a word: what the analyzer makes of it."""
-        terms = self.analyzer.terms(word) if self.analyzer else [word]
-        if len(terms) == 1 and terms[0] in self.columns:
-            return terms[0]
-        if word in self.columns:  # copied from our output: analysing a stem again can change it
-            return word
-        if not terms:
-            raise InputError(f"{word!r} is not a term: the analyzer drops it, as a stop word is")
-        if len(terms) > 1:
-            raise InputError(f"{word!r} is several terms ({', '.join(terms)}); give them singly")
-        raise self._unknown(word)
+        return term_for(word, self.analyzer, self.terms, self.term_df)
 
     def commonest(self, limit: int | None = None) -> Ints:
         """The columns of highest df, highest first, and in the order of their terms where equal."""
@@ -123,10 +115,6 @@ class Frequencies:
             return self._listed(columns[row], columns[best[row, met]], pair_df[row, met])
 
         return _PartnerLists([self.terms[column] for column in columns.tolist()], listed)
-
-    def _unknown(self, word: str) -> InputError:
-        common = (self.terms[column] for column in np.argsort(-self.term_df)[:50_000])
-        return InputError(f"{word!r} is not in the corpus{did_you_mean(word, common, 0.75)}")
 
     def _counts_of(self, terms: Iterable[str]) -> Ints:
         columns = [self.column(term) for term in terms]

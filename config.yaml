@@ -1,0 +1,51 @@
+# Every setting, with its default. Give a file like this one to any command as --config FILE.
+
+## Reading files
+# Field that holds the id; by default found by its usual names.
+id_field: null
+# Fields that hold the text; by default found by their usual names.
+text_field: []
+# Field that holds the title, which is never filtered.
+title_field: null
+# Encoding of the files; by default detected.
+encoding: null
+# Read the text fields as HTML.
+html: false
+
+## Making terms
+# How text becomes terms.
+analyzer: standard
+# Words that the japanese analyzer keeps.
+parts_of_speech: all
+
+## Finding templates
+# templates, or a baseline: katz-paper, df-cutoff, residual-idf, shingles.
+method: templates
+# Fewest documents that make a template; by default 5 to 10, by size.
+min_documents: null
+# Part of the terms flagged by the per-term tests that may be chance.
+false_discovery_rate: 0.01
+# Most documents to fit on; the rest are matched to what these show.
+sample: 50000
+
+## Filtering
+# Words that are never filtered.
+protect: []
+# Words that are filtered wherever they stand.
+add: []
+# Names of templates to leave in the text.
+disable: []
+
+## The stoplist
+# Least part of a term's occurrences that is template, for the stoplist.
+min_share: 0.95
+# Largest part of the documents with a real use of a stoplist term.
+max_real_use: 0.01
+
+## The baselines
+# katz-paper: the words to judge; by default all of them.
+terms: []
+# df-cutoff: flag terms in more than this part of the documents.
+max_df: 0.4
+# shingles: terms in a run.
+shingle_length: 6

@@ -1,0 +1,1 @@
+"""Simpler methods, to measure the default one against."""

@@ -1,0 +1,99 @@
+"""Why one term is, or is not, suspect."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from docfreq_index.arrays import Floats
+from docfreq_index.detect.findings import Findings
+from docfreq_index.detect.matcher import Matcher
+from docfreq_index.detect.results import Suspect
+from docfreq_index.detect.tally import LAST_K, Tally
+from docfreq_index.models import Katz
+
+_MEANINGS = {
+    "repeats": "its chance of coming again falls after some count, where a natural word's rises",
+    "once-each": "it is in more documents than chance could spread it over",
+    "beyond-topic": "within one topic, more documents have it than the Polya mixture explains",
+    "locked-together": "it comes locked together with the template's other terms",
+    "word-order": "it keeps its place among the template's words",
+    "added": "the settings add it",
+}
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """A term's counts beside the models', and the verdict.
+
+    Attributes:
+        observed: The documents with k occurrences, for k from 0; the last is for that k or more.
+        katz: The same by the Katz model of this term.
+        polya: The same by the Polya mixture of the text that is not template, if it has the term.
+        sentence: The verdict in plain words.
+    """
+
+    term: str
+    df: int
+    cf: int
+    suspect: Suspect | None
+    observed: list[int]
+    katz: list[float]
+    polya: list[float] | None
+    sentence: str
+
+    @classmethod
+    def of(
+        cls, term: str, suspect: Suspect | None, findings: Findings, tally: Tally, matcher: Matcher
+    ) -> Self:
+        column, n = tally.terms.index(term), len(tally.ids)
+        df, cf = int(tally.df[column]), int(tally.cf[column])
+        katz = Katz(np.array([df / n]), np.array([(cf - df) / max(df, 1)])).pmf(LAST_K - 1)[0]
+        polya = findings.topics.pmf(term, LAST_K - 1) if findings.topics else None
+
+        def documents(pmf: Floats) -> list[float]:
+            return [*(n * pmf).tolist(), max(n * (1 - float(pmf.sum())), 0)]
+
+        found = tally.found[tally.found.column == column]
+        spared = [
+            findings.rules.names[number]
+            for number in np.unique(found.template)
+            if number < len(findings.rules.names)
+        ]
+        return cls(
+            term,
+            df,
+            cf,
+            suspect,
+            [n - df, *tally.spectrum[column].tolist()],
+            documents(katz),
+            None if polya is None else documents(polya),
+            _against(suspect) if suspect else _acquittal(term, df, spared, matcher),
+        )
+
+
+def _against(suspect: Suspect) -> str:
+    reasons = "; ".join(_MEANINGS.get(kind, f"{kind} flags it") for kind in suspect.evidence)
+    homes = f" ({', '.join(suspect.templates[:3])})" if suspect.templates else ""
+    if suspect.kind == "odd":
+        return f"{suspect.term!r} is statistically odd: {reasons}. No template has it, so it is not filtered."
+    if suspect.kind == "value":
+        return f"{suspect.term!r} is a value that fills a template{homes}, and as such is not filtered: {reasons}."
+    return (
+        f"{suspect.term!r} is template wording{homes} in {suspect.share:.0%} of its occurrences: {reasons}. "
+        f"It has a real use in {suspect.real_df:,} of its {suspect.df:,} documents."
+    )
+
+
+def _acquittal(term: str, df: int, spared: list[str], matcher: Matcher) -> str:
+    if term in matcher.protected:
+        reason = "the settings protect it"
+    elif spared:
+        reason = f"it stands in recurring text that is left whole ({', '.join(spared[:3])})"
+    elif matcher.settings.method != "templates":
+        reason = f"{matcher.settings.method} does not flag it"
+    elif df < (matcher.settings.min_documents or 0):
+        reason = f"it takes {matcher.settings.min_documents} documents to tell, and it is in {df}"
+    else:
+        reason = "it repeats as natural words do, and no template has it"
+    return f"{term!r} is not suspect: {reason}."

@@ -1,0 +1,142 @@
+"""The templates and the suspects of an analysis, as users see them."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+import scipy.sparse as sp
+
+from docfreq_index.arrays import Bools, Sparse
+from docfreq_index.detect.findings import Findings, Flag
+from docfreq_index.detect.matcher import Matcher
+from docfreq_index.detect.rules import Status
+from docfreq_index.detect.tally import Tally
+
+Kind = Literal["wording", "value", "odd"]
+
+
+@dataclass(frozen=True)
+class Template:
+    """Text that many documents have for a reason other than what they are about.
+
+    Attributes:
+        name: Made from its wording, so it stays the same when the corpus is analysed again.
+        status: "filtered", "disabled" by the settings, or "shared" content that is left whole.
+        reason: Why shared content counts as such: "copies", "quoted", "titles" or "topic".
+        tokens: Its size over the whole corpus.
+        terms: Each term's usual count in a document that has it there, the commonest term first.
+        documents: The ids of the documents that carry it.
+        example: Its terms as they stand in one carrier, where word order is known.
+    """
+
+    name: str
+    status: Status
+    reason: str | None
+    tokens: int
+    terms: dict[str, int] = field(repr=False)
+    documents: list[str] = field(repr=False)
+    example: str | None
+
+    @property
+    def wording(self) -> str:
+        """The example, or failing that the terms."""
+        return self.example or " ".join(self.terms)
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A term with evidence against it.
+
+    Attributes:
+        share: The part of its occurrences that is template, and so is filtered.
+        df, cf: The documents that hold it, and its occurrences in all.
+        real_df: The documents with an occurrence that is not template.
+        kind: Fixed "wording", a "value" that fills a template, or only statistically "odd".
+        evidence: The name of each kind that speaks against it.
+        q_value: From the per-term tests; None where only a template's structure speaks.
+        templates: The names of those in which it stands.
+    """
+
+    term: str
+    share: float
+    df: int
+    cf: int
+    real_df: int
+    kind: Kind
+    evidence: tuple[str, ...]
+    q_value: float | None
+    templates: tuple[str, ...]
+
+
+def list_templates(findings: Findings, matcher: Matcher, tally: Tally) -> list[Template]:
+    """The templates that some document carries, the largest first."""
+    names, found = findings.rules.names, tally.found
+    shape = (len(names) + 1, len(tally.terms))
+    tokens = sp.csr_array((found.count, (found.template, found.column)), shape)
+    spread = sp.csr_array((np.ones(len(found.count)), (found.template, found.column)), shape)
+    carriers = found.by_template(len(tally.ids), len(names)).tocsc()
+    templates = []
+    for number, name in enumerate(names):
+        own = slice(*tokens.indptr[number : number + 2])
+        terms = (tally.terms[column] for column in tokens.indices[own])
+        sizes = sorted(zip(-tokens.data[own], terms, spread.data[own], strict=True))
+        rows = carriers.indices[slice(*carriers.indptr[number : number + 2])]
+        if len(rows):
+            templates.append(
+                Template(
+                    name,
+                    findings.rules.status(name, matcher.settings),
+                    findings.rules.shared.get(name),
+                    int(tokens.data[own].sum()),
+                    {term: round(-size / documents) for size, term, documents in sizes},
+                    [tally.ids[row] for row in rows],
+                    findings.examples.get(name),
+                )
+            )
+    return sorted(templates, key=lambda template: (-template.tokens, template.name))
+
+
+def list_suspects(
+    findings: Findings, matcher: Matcher, tally: Tally, cut: Bools, matrix: Sparse
+) -> list[Suspect]:
+    """Terms that stand mostly in templates come first, and within that those with most at stake."""
+    found, n_terms = tally.found[cut], len(tally.terms)
+    template_cf = np.bincount(found.column, found.count, n_terms)
+    # A term's count in a document may be split between templates, so add up fractions.
+    whole = matrix[found.document, found.column] == tally.held[cut] if cut.any() else cut[cut]
+    gone = np.bincount(found.column, whole * found.count / tally.held[cut], n_terms)
+    real_df = tally.df - gone.round().astype(int)
+
+    names = findings.rules.names
+    homes = defaultdict(list)
+    for key in np.unique(found.template.astype(np.int64) * n_terms + found.column).tolist():
+        if key // n_terms < len(names):
+            homes[key % n_terms].append(names[key // n_terms])
+
+    ranked = []
+    for column, term in enumerate(tally.terms):
+        if not (term in findings.flags or column in homes or term in matcher.added):
+            continue
+        cf, flag = int(tally.cf[column]), findings.flags.get(term, Flag([], unnatural=0))
+        share, real, evidence = template_cf[column] / cf, real_df[column], flag.evidence
+        if term in matcher.added - matcher.protected:
+            share, real, evidence = 1, 0, [*evidence, "added"]
+        filling = flag.unnatural if flag.fills else 0
+        kind: Kind = "value" if filling > share else "wording" if share else "odd"
+        templates = dict.fromkeys([*flag.fills, *homes[column]])
+        suspect = Suspect(
+            term,
+            float(share),
+            int(tally.df[column]),
+            cf,
+            int(real),
+            kind,
+            tuple(evidence),
+            flag.q_value,
+            tuple(templates),
+        )
+        inside = share + filling
+        at_stake = cf * inside if inside >= 0.5 else max(inside, flag.unnatural / 2)
+        ranked.append(((inside < 0.5, -round(at_stake, 9), term), suspect))
+    return [suspect for _, suspect in sorted(ranked, key=lambda pair: pair[0])]

@@ -1,0 +1,80 @@
+"""The search from counts alone: terms that are locked together, each with a floor."""
+
+import numpy as np
+
+from docfreq_index.arrays import Ints
+from docfreq_index.detect.part import Part
+from docfreq_index.detect.templates.floors import floors
+from docfreq_index.detect.templates.remainder import LONG, WIDE, Found, Remainder, Shape
+from docfreq_index.detect.templates.seeds import Seed, term_seeds
+
+_SAMPLE = 100
+
+
+class BagSearch:
+    def __init__(self, remainder: Remainder) -> None:
+        self._remainder = remainder
+
+    def seeds(self) -> list[Seed]:
+        return term_seeds(self._remainder)
+
+    def claim(self, documents: Ints, seed: Seed) -> Found | None:
+        remainder = self._remainder
+        documents = self._purified(documents)
+        for _ in range(3):
+            part = self._describe(documents)
+            if part is None:
+                return None
+            candidates = remainder.candidates(part.terms)
+            cut = remainder.bags.explained(part, candidates)
+            carries = cut.any(axis=1)
+            settled = abs(carries.sum() - len(documents)) <= 0.1 * len(documents)
+            documents, cut = candidates[carries], cut[carries]
+            if len(documents) < remainder.min_documents:
+                return None
+            if settled:
+                break
+        assert part is not None
+        shape = self._shape(part, len(documents))
+        if shape is None:
+            return None
+        room = remainder.lengths[documents]
+        remainder.subtract(documents, part.terms, cut)
+        return Found(part, shape, documents, cut.sum(axis=1), room)
+
+    def _purified(self, documents: Ints) -> Ints:
+        """Without the documents that have the seed as a real word, and so lack its partners."""
+        terms, counts = self._common(documents[:_SAMPLE], 0.6)
+        steady = terms[counts.var(axis=0) <= 0.45 * counts.mean(axis=0)]
+        if len(steady) < 3:
+            return documents
+        carriers = documents[
+            (self._remainder.bags.held(documents, steady) > 0).mean(axis=1) >= 0.75
+        ]
+        return carriers if len(carriers) >= self._remainder.min_documents else documents
+
+    def _describe(self, documents: Ints) -> Part | None:
+        remainder, sample = self._remainder, documents[:_SAMPLE]
+        terms, counts = self._common(sample, 0.9)
+        floor = floors(counts, remainder.lengths[sample])
+        terms, counts, floor = terms[floor > 0], counts[:, floor > 0], floor[floor > 0]
+        if not len(terms):
+            return None
+        copies = np.sort(counts // floor, axis=1)[:, len(terms) // 4].clip(1)
+        explained = np.minimum(counts, np.outer(copies, floor)).mean(axis=0) * len(documents)
+        return Part(
+            terms, floor, (remainder.cf[terms] - explained).clip(1) / remainder.lengths.sum()
+        )
+
+    def _common(self, documents: Ints, share: float) -> tuple[Ints, Ints]:
+        terms = self._remainder.common(documents, share)
+        return terms, self._remainder.bags.held(documents, terms)
+
+    def _shape(self, part: Part, n_documents: int) -> Shape | None:
+        remainder = self._remainder
+        flagged = remainder.suspect[part.terms].sum()
+        share = n_documents / len(remainder)
+        if flagged and share >= (WIDE if len(part.terms) >= 3 else 1 - WIDE):
+            return "wide"
+        bits = np.log2(remainder.lengths.sum() / remainder.cf[part.terms]).sum()
+        return "passage" if bits >= LONG or flagged >= 3 else None

@@ -1,0 +1,67 @@
+"""Telling shared content from a template. People search for it, so it is left whole."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from docfreq_index.arrays import Ints, owners
+from docfreq_index.counts import Counts
+from docfreq_index.detect.runs import Runs, recurring, run_starts
+from docfreq_index.detect.templates.remainder import WIDE, Found, Remainder
+from docfreq_index.detect.topics import Topics
+
+
+def why_shared(
+    found: Found,
+    hosts: Sequence[Found],
+    counts: Counts,
+    remainder: Remainder,
+    topics: Topics | None,
+) -> str | None:
+    """The reason that a part is content after all, if there is one."""
+    # Text in many documents swamps any search for it, so it gets less benefit of the doubt.
+    few = len(found.documents) < 10 * remainder.min_documents
+    bulk = found.sizes / found.room
+    if np.median(bulk) >= (0.8 if few else 0.9):
+        return "copies"
+    if _in_titles(found, counts, remainder):
+        return "titles"
+    if not few or found.shape in ("wide", "table", "placed"):
+        return None
+    if (
+        found.pieces == 1
+        and found.example
+        and (bulk.max() >= 0.85 or _repeated(counts, found.documents) >= 0.85)
+    ):
+        return "quoted"
+    # A site is a topic too, so what much of a site has is its furniture all the same.
+    site = min(
+        [len(host.documents) for host in hosts if host.shape in ("wide", "frame")] or [len(counts)]
+    )
+    if (
+        not found.closes
+        and len(found.documents) < WIDE * site
+        and topics
+        and topics.is_topical(found.documents)
+    ):
+        return "topic"
+    return None
+
+
+def _in_titles(found: Found, counts: Counts, remainder: Remainder) -> bool:
+    if counts.titles is None:
+        return False
+    columns = counts.titles.columns
+    terms = (remainder.terms[term] for term in found.part.terms)
+    known = [columns[term] for term in terms if term in columns]
+    held = counts.titles.matrix[found.documents][:, known].nnz
+    return bool(held >= 0.4 * len(found.documents) * len(found.part.terms))
+
+
+def _repeated(counts: Counts, documents: Ints, size: int = 4) -> float:
+    """The part of some documents' text that another of them has too, as in a thread."""
+    thread = counts.take(documents)
+    assert thread.order is not None
+    starts = run_starts(thread.lengths, size)
+    hashes = Runs(thread.order).hashes(starts, starts + size)
+    return len(recurring(hashes, owners(thread.lengths)[starts], 2)[0]) / max(len(starts), 1)
