@@ -7,13 +7,14 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-from whoosh import qparser
+from whoosh import index, qparser
 
 from benchmarks.harness import best_times, data_folder, header, records, row, texts
 from benchmarks.whoosh_indexing import create, fill
 from docfreq_index.sources import Document, read_qrels
 from docfreq_index.text import as_analyzer
 from docfreq_index.whoosh import attach, build_index
+from docfreq_index.whoosh.kept import shared_keeper
 
 
 def sample_queries(documents: list[str], schema) -> dict[str, list]:
@@ -37,6 +38,7 @@ def sample_queries(documents: list[str], schema) -> dict[str, list]:
         "word NOT word": lambda: " NOT ".join(words(2)),
         "phrase": lambda: f'"{run(2)}"',
         "sloppy phrase": lambda: f'"{run(2)}"~3',
+        "text or title": lambda: " ".join(f"({word} OR title:{word})" for word in words(2)),
         "prefix": lambda: f"{words(1)[0][:4]}*",
     }
     parser = qparser.QueryParser("text", schema)
@@ -45,9 +47,9 @@ def sample_queries(documents: list[str], schema) -> dict[str, list]:
 
 def query_times(folder: Path, corpus: str) -> None:
     documents = texts(corpus)
-    stock = fill(create(folder), documents)
-    ix = attach(stock)
-    ix.analyze()
+    pages = (Document(str(n), text, text[:50]) for n, text in enumerate(documents))
+    ix = build_index(pages, folder)
+    stock = index.open_dir(str(folder))
     header(f"Query on {corpus}", "Stock, ms", "demote, ms", "Ratio")
     for kind, queries in sample_queries(documents, ix.schema).items():
 
@@ -71,8 +73,11 @@ def opening(folder: Path) -> None:
     ix.analyze()
     jobs = {
         "stock": lambda: stock.searcher().close(),
-        "attached, warm": lambda: ix.searcher().close(),
-        "attached, first": lambda: attach(stock).searcher().close(),
+        "attached, warm": lambda: attach(stock).searcher().close(),
+        "attached, first in a process": lambda: (
+            shared_keeper.cache_clear(),
+            jobs["attached, warm"](),
+        ),
     }
     header("Opening a searcher on 100,000 documents", "ms")
     for name, time in zip(jobs, best_times(*jobs.values(), rounds=20), strict=True):
@@ -106,7 +111,7 @@ def main() -> None:
     logging.disable(logging.WARNING)
     with TemporaryDirectory() as folder:
         for corpus in ("cranfield-planted", "reuters"):
-            query_times(Path(folder, "queries"), corpus)
+            query_times(Path(folder, f"queries-{corpus}"), corpus)
         opening(Path(folder, "opening"))
         similar_precision(Path(folder))
 

@@ -22,6 +22,7 @@ from whoosh.filedb.filestore import FileStorage
 from benchmarks.harness import header, row
 from docfreq_index.sources import Document
 from docfreq_index.whoosh import build_index, open_index
+from docfreq_index.whoosh.kept import shared_keeper
 from tests.corpora import FOOTER, HEADER, prose, site
 
 BODIES = prose(100, seed=2, length=40)
@@ -42,6 +43,7 @@ def commit(ix, number: int) -> None:
 
 def check(folder: Path, committed: int, analysed: bool = True) -> None:
     """Every committed page is there, the counts are exact, and the footer is known."""
+    shared_keeper.cache_clear()  # as in a new process
     ix = open_index(folder)
     texts = {document.id: document.text for document in ix.documents()}
     assert all(texts[f"p{number}"] == page(number) for number in range(committed))

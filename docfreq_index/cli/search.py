@@ -40,7 +40,7 @@ def search(
     ] = "table",
 ) -> None:
     """Search an index, with real uses of the words first."""
-    from whoosh.qparser import QueryParserError
+    from whoosh.qparser.common import QueryParserError
     from whoosh.query import QueryError
 
     from docfreq_index.sources import read_queries

@@ -38,12 +38,12 @@ def cached_postings(files: Files, reader: Any, field: str, positions: bool = Fal
 def cache_postings(files: Files, segment: Any, field: str, postings: Postings) -> None:
     if len(postings.documents) < FEW_POSTINGS:
         return
-    arrays = {name: _narrow(getattr(postings, name)) for name in ("df", "documents", "counts")}
+    arrays = {name: getattr(postings, name) for name in ("df", "documents", "counts")}
     name = files.of_segment(segment, field, "counts")
     files.cache(name, _COUNTS, {"terms": postings.terms}, arrays)
     if postings.positions is not None:
         name = files.of_segment(segment, field, "positions")
-        files.cache(name, _POSITIONS, {}, {"positions": _narrow(postings.positions)})
+        files.cache(name, _POSITIONS, {}, {"positions": postings.positions})
 
 
 def read_counts(files: Files, reader: Any, field: str, ids: list[str], order: bool) -> Counts:
@@ -104,7 +104,3 @@ def _live(postings: Postings, deleted: Ints) -> Postings:
         postings.counts[kept],
         None if positions is None else positions[np.repeat(kept, postings.counts)],
     )
-
-
-def _narrow(values: Ints) -> Ints:
-    return values.astype(np.min_scalar_type(-1 - values.max(initial=0)))

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
+import numpy as np
 from numpy.typing import NDArray
 from whoosh.filedb.filestore import FileStorage
 
@@ -59,9 +60,7 @@ class Files:
     def publish(self, name: str, content: bytes) -> None:
         """Write a file that appears whole or not at all."""
         if self._storage.readonly:
-            log.warning(
-                "The index is read-only, so the analysis lasts only as long as this object."
-            )
+            log.warning("The index is read-only, so the analysis lasts only for this process.")
             self._unsaved[name] = content
         elif isinstance(self._storage, FileStorage):
             with replacing(Path(self._storage.folder, name)) as file:
@@ -77,11 +76,15 @@ class Files:
             return None
 
     def cache(self, name: str, format_: Format, header: Mapping[str, Any], arrays: Arrays) -> None:
-        """Save what can be worked out again, if that is possible. Checksums catch a torn write."""
+        """Save integers that can be worked out again, if possible. Checksums catch a torn write."""
         if self._storage.readonly:
             return
+        narrowed = {
+            key: array.astype(np.min_scalar_type(-1 - int(array.max(initial=0))))
+            for key, array in arrays.items()
+        }
         try:
-            self._write(name, as_bytes(format_, header, arrays))
+            self._write(name, as_bytes(format_, header, narrowed))
         except OSError as error:
             log.debug("Could not cache %s: %s", name, error)
             self._discard(name)

@@ -19,7 +19,7 @@ from docfreq_index.text import as_analyzer
 from docfreq_index.whoosh.counting import number_of, read_counts, read_ids
 from docfreq_index.whoosh.fields import Fields
 from docfreq_index.whoosh.files import harmless
-from docfreq_index.whoosh.kept import Keeper
+from docfreq_index.whoosh.kept import keeper_of
 from docfreq_index.whoosh.searcher import Searcher
 from docfreq_index.whoosh.weighting import open_views
 from docfreq_index.whoosh.writer import ParallelWriter, Writer
@@ -60,7 +60,7 @@ class Index(index.FileIndex):
         self.__dict__.update(vars(ix))
         self.settings = settings
         self.templates = templates
-        self.keeper = Keeper(ix.storage, ix.indexname)
+        self.keeper = keeper_of(ix)
 
     def writer(self, procs: int = 1, **options: Any) -> Writer:
         if procs > 1 and not self.keeper.files.fields_with("removed"):

@@ -4,10 +4,13 @@ import logging
 import pickle
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from io import BytesIO
+from pathlib import Path
 from typing import IO, Any, Literal
 
 import numpy as np
+from whoosh.filedb.filestore import FileStorage
 
 from docfreq_index.arrays import Ints
 from docfreq_index.detect import Analysis, Matcher
@@ -132,6 +135,18 @@ class Keeper:
                 self.say_once(f"The analysis of {field!r} is not in use ({error}). {cure}.")
             self._loaded[name] = (version, kept)
         return self._loaded[name][1]
+
+
+def keeper_of(ix: Any) -> Keeper:
+    """An index's keeper. A folder has one per process, since many applications open per request."""
+    if type(ix.storage) is FileStorage:
+        return shared_keeper(Path(ix.storage.folder).absolute(), ix.indexname, ix.storage.readonly)
+    return Keeper(ix.storage, ix.indexname)
+
+
+@lru_cache(maxsize=8)
+def shared_keeper(folder: Path, indexname: str, readonly: bool) -> Keeper:
+    return Keeper(FileStorage(str(folder), readonly=readonly), indexname)
 
 
 def _parse(file: BytesIO, field: str, schema: Any) -> Kept:

@@ -44,7 +44,7 @@ class Hit(searching.Hit):
         ], []
 
     def highlights(
-        self, fieldname: str, text: str | None = None, top: int = 3, minscore: float = 1
+        self, fieldname: str, text: str | None = None, *rest: Any, **options: Any
     ) -> Any:
         """Snippets of real text, or of the template if nothing else matches."""
         view = self.searcher.views.get(fieldname)
@@ -59,9 +59,9 @@ class Hit(searching.Hit):
                 return score(fragment) if real else -np.inf
 
             highlighter.scorer = score_real
-            if snippets := highlighter.highlight_hit(self, fieldname, text, top, minscore):
+            if snippets := highlighter.highlight_hit(self, fieldname, text, *rest, **options):
                 return snippets
-        return super().highlights(fieldname, text, top, minscore)
+        return super().highlights(fieldname, text, *rest, **options)
 
 
 class Results(searching.Results):

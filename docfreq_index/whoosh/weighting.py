@@ -10,10 +10,11 @@ from whoosh.scoring import BM25F, BaseScorer, MultiWeighting
 
 from docfreq_index.arrays import Floats, Ints
 from docfreq_index.ranking import BM25
+from docfreq_index.whoosh.blocks import BlockReader
 from docfreq_index.whoosh.files import harmless
-from docfreq_index.whoosh.kept import Keeper, Kept
+from docfreq_index.whoosh.kept import Keeper, Kept, keeper_of
 from docfreq_index.whoosh.marks import Marks, among
-from docfreq_index.whoosh.postings import BlockReader, deleted_in
+from docfreq_index.whoosh.postings import deleted_in
 
 # A refit is due when this part of the documents, and this many, are new or edited.
 _DUE_SHARE, _DUE_DOCUMENTS = 0.2, 20
@@ -72,12 +73,7 @@ class FieldView:
 
     def postings(self, leaf: Any, term: bytes, within: list[int] | None = None) -> TermPostings:
         """A term's postings in one segment: all, or at least those of the documents `within`."""
-        name = self.kept.field
-        documents, weights, values = (
-            BlockReader(leaf, name).read(term, leaf.term_info(name, term), within)
-            if (name, term) in leaf
-            else ([], [], [])
-        )
+        documents, weights, values = BlockReader(leaf, self.kept.field).one_term(term, within)
         return TermPostings(np.array(documents, np.int64), np.array(weights), values)
 
     def scores(self, bm25: BM25, leaf: Any, term: bytes, postings: TermPostings) -> Floats:
@@ -110,7 +106,7 @@ class TemplateBM25F(BM25F):
 
     def __init__(self, ix: Any, B: float = 0.75, K1: float = 1.2, **field_b: float) -> None:
         super().__init__(B, K1, **field_b)
-        self._keeper = Keeper(ix.storage, ix.indexname)
+        self._keeper = keeper_of(ix)
         self._views: WeakKeyDictionary[Any, dict[str, FieldView]] = WeakKeyDictionary()
 
     def scorer(self, searcher: Any, fieldname: str, text: bytes, qf: int = 1) -> Any:

@@ -4,6 +4,7 @@ import copy
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import Any
@@ -32,11 +33,11 @@ class Writer(SegmentWriter):
     The segment's codec and the schema stay stock, so the index opens without this package.
     """
 
-    schema: Any
+    schema: Any  # with `_Removing` in place of some analyzers
 
     def __init__(self, ix: Any, keeper: Keeper, **options: Any) -> None:
         super().__init__(ix, **options)
-        self._keeper = keeper
+        self._keeper, self._stock_schema = keeper, self.schema
         self._tapped: dict[str, PostingsBuilder] = {}
         self._old_segments = {segment.segment_id() for segment in self.segments}
         self._new_segments: list[Any] = []
@@ -69,7 +70,7 @@ class Writer(SegmentWriter):
         if len(first) < FEW_POSTINGS:
             return first
         with harmless("The index's analysis could not be read"):
-            self._analyses = self._keeper.ranking(self.schema)
+            self._analyses = self._keeper.ranking(self._stock_schema)
         return chain.from_iterable(self._noting(chain(first, postings)))
 
     def _noting(self, postings: Iterable[Posting]) -> Iterator[list[Posting]]:
@@ -98,13 +99,13 @@ class Writer(SegmentWriter):
         """Cache a new segment's counts, and match it to the known templates."""
         for name, builder in self._tapped.items():
             postings = builder.build(segment.doc_count_all())
-            cache_postings(self._keeper.files, segment, name, postings)
+            cache_postings(self._keeper.files, segment, name, replace(postings, positions=None))
             if name in self._analyses:
                 self._keeper.mark(segment, self._analyses[name], postings)
 
     def _record_workers(self, segment: Any) -> None:
         """Match a segment that another process wrote, as with `multisegment=True`."""
-        for kept in self._keeper.ranking(self.schema).values():
+        for kept in self._keeper.ranking(self._stock_schema).values():
             with closing(SegmentReader(self.storage, self.schema, segment)) as reader:
                 self._keeper.marks(reader, kept)
 

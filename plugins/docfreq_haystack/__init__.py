@@ -1,0 +1,1 @@
+"""A django-haystack engine: set `ENGINE` to `docfreq_haystack.backend.DocfreqEngine`."""

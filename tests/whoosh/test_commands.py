@@ -95,7 +95,7 @@ def test_search(run, folder):
 
 
 def test_a_file_of_queries_is_bags_of_words(run, folder, tmp_path):
-    (tmp_path / "queries.tsv").write_text('q1\tnewsletter AND "privacy*\nq2\tthe\n')
+    (tmp_path / "queries.tsv").write_text('q1\tnewsletter AND "privacy\nq2\tthe\n')
     options = ["--queries", tmp_path / "queries.tsv", "--templates", "hide", "--limit", 99]
     lines = [
         line.split() for line in run("search", folder, *options, "--format=trec").out.splitlines()

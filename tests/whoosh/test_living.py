@@ -12,7 +12,7 @@ from whoosh.filedb.filestore import FileStorage, copy_to_ram
 from benchmarks import whoosh_stress
 from docfreq_index import detect
 from docfreq_index.errors import InputError, StoredFileError
-from docfreq_index.whoosh import attach, counting, marks, open_index, postings
+from docfreq_index.whoosh import attach, counting, kept, marks, open_index, postings
 from tests.corpora import FOOTER, HEADER, NOTICE, prose
 
 NEW = [f"{HEADER}\n{body}\n{FOOTER}" for body in prose(70, seed=1, length=30)]
@@ -21,6 +21,12 @@ NEW = [f"{HEADER}\n{body}\n{FOOTER}" for body in prose(70, seed=1, length=30)]
 def hidden(ix, word="copyright"):
     with ix.searcher("hide") as searcher:
         return searcher.find("text", word).hidden
+
+
+def afresh(folder):
+    """The index as a new process would open it."""
+    kept.shared_keeper.cache_clear()
+    return open_index(folder)
 
 
 def broken(*arguments, **options):
@@ -32,13 +38,13 @@ def test_new_documents_are_matched_as_they_are_committed(ix, folder, fill, monke
     monkeypatch.setattr(detect, "analyze", broken)
     fill(ix, NEW[:30], start=300, **options)
     monkeypatch.setattr(marks.Marks, "find", broken)
-    assert hidden(open_index(folder)) == 180
+    assert hidden(afresh(folder)) == 180
 
 
 def test_a_small_commit_is_matched_once_by_the_next_searcher(ix, folder, fill, monkeypatch):
     assert hidden(fill(ix, NEW[:1], start=300)) == 151
     monkeypatch.setattr(marks.Marks, "find", broken)
-    assert hidden(open_index(folder)) == 151
+    assert hidden(afresh(folder)) == 151
 
 
 def test_other_writers_documents_are_matched_too(ix, folder, fill):
@@ -66,8 +72,8 @@ def test_committing_and_searching_never_load_the_compiler(folder):
 
 def test_with_no_analysis_ranking_is_stock_and_one_line_says_so(create, fill, tmp_path, caplog):
     stock = fill(create(tmp_path), NEW[:30])
-    ix = attach(stock)
     for _ in range(2):
+        ix = attach(stock)
         found = [list(each.searcher().find("text", "home").items()) for each in (ix, stock)]
         assert found[0] == found[1]
     assert ["no analysis" in message for message in caplog.messages] == [True]
@@ -212,7 +218,7 @@ def test_a_failed_refit_leaves_the_last_analysis(ix, folder, monkeypatch):
     monkeypatch.setattr("os.fsync", full)
     with pytest.raises(OSError, match="No space"):
         ix.analyze(protect=["copyright"])
-    assert hidden(open_index(folder)) == 150
+    assert hidden(afresh(folder)) == 150
 
 
 def test_a_damaged_analysis_is_named_and_set_aside(ix, folder, fill, caplog):

@@ -274,6 +274,13 @@ def test_filters_sorting_paging_and_facets(ours, mode):
         assert list(timed.results().items()) == every[:5]
 
 
+def test_nested_documents(ix):
+    parents = query.Or([query.Term("id", f"d{n}") for n in range(0, 300, 10)])
+    with ix.searcher("hide") as searcher:
+        results = searcher.search(query.NestedParent(parents, term("newsletter")), limit=None)
+        assert (sorted(results.docs()), results.hidden) == (list(range(0, 300, 50)), 24)
+
+
 def test_matched_terms(ours):
     q = query.Or([term("privacy"), query.Term("title", "copyright")])
     with ours.searcher("hide") as searcher:

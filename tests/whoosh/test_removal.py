@@ -28,7 +28,7 @@ def test_postings_and_lengths_are_those_of_the_clean_text(removing, corpus, crea
     assert [document.text for document in removing.documents()] == corpus.texts[:60]
 
 
-def test_later_writers_remove_them_too(removing, corpus, fill, tmp_path):
+def test_later_writers_remove_them_too(removing, corpus, fill, tmp_path, caplog):
     ix = open_index(tmp_path)
     fill(ix, corpus.texts[60:64], start=60, procs=2)
     with writing.BufferedWriter(ix, period=None) as writer:
@@ -36,6 +36,7 @@ def test_later_writers_remove_them_too(removing, corpus, fill, tmp_path):
     ix.optimize()
     assert "copyright" not in ix.counts().terms
     assert ix.doc_count() == 64
+    assert [message[:22] for message in caplog.messages] == ["Writing in one process"]
 
 
 def test_what_another_writer_leaves_in_is_demoted(removing, corpus, fill, tmp_path):

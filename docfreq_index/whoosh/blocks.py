@@ -1,0 +1,82 @@
+"""Whoosh's stored postings, a block at a time. Only this file knows their layout."""
+
+import pickle
+import zlib
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from struct import Struct
+from typing import Any
+
+from whoosh.codec.whoosh3 import WHOOSH3_HEADER_MAGIC, W3TermsReader
+
+from docfreq_index.errors import InputError
+
+Lists = tuple[list[int], list[float], list[bytes]]  # documents, weights, values
+
+_LENGTH = Struct("!i")
+_ENTRY = Struct("!5xI6xI4xq")  # of a term's statistics: df, its first document, its first block
+# Protocol 2 rebuilds each value with `codecs.encode`. `bytes` does the same, but faster.
+_ENCODE, _BYTES = b"c_codecs\nencode\n", b"cbuiltins\nbytes\n"
+
+
+class BlockReader:
+    """Reads one field of a segment, with its deleted documents."""
+
+    def __init__(self, reader: Any, name: str) -> None:
+        self._terms, self._name = reader._terms, name
+        self._value_size = reader.schema[name].format.fixed_value_size()
+        if not isinstance(self._terms, W3TermsReader):
+            raise InputError(f"cannot read an index written by {type(reader.codec()).__name__}")
+
+    def all_terms(self) -> Iterator[tuple[bytes, list[int], list[bytes]]]:
+        """Each term, with its documents and their values."""
+        prefix = self._terms._keycoder(self._name, b"")
+        for key, info in self._terms._tindex.items_from(prefix):
+            if not key.startswith(prefix):
+                break
+            df, first, start = _ENTRY.unpack_from(info)
+            if df == 1 and self._value_size == 0:  # an id, whose entry says it all
+                yield key[len(prefix) :], [first], []
+                continue
+            documents: list[int] = []
+            values: list[bytes] = []
+            for gaps, _, block_values in self._blocks(start, None):
+                documents += accumulate(gaps)
+                values += block_values
+            yield key[len(prefix) :], documents, values
+
+    def one_term(self, term: bytes, within: Sequence[int] | None = None) -> Lists:
+        """A term's postings, but for blocks that hold none of the ascending documents `within`."""
+        documents: list[int] = []
+        weights: list[float] = []
+        values: list[bytes] = []
+        if (self._name, term) not in self._terms:
+            return documents, weights, values
+        start, _ = self._terms.term_info(self._name, term).extent()
+        for gaps, weight, block_values in self._blocks(start, within):
+            documents += accumulate(gaps)
+            alike = not isinstance(weight, tuple)  # then one number stands for all, or None for 1
+            weights += [1.0 if weight is None else weight] * len(gaps) if alike else weight
+            values += block_values
+        return documents, weights, values
+
+    def _blocks(self, start: int, within: Sequence[int] | None) -> Iterator[tuple[Any, Any, Any]]:
+        file, size = self._terms._postfile.file, self._value_size
+        end, length, wanted = start + len(WHOOSH3_HEADER_MAGIC), 0, 0
+        while length >= 0 and (within is None or wanted < len(within)):
+            # A block is its length (negative for the last), a summary, and the postings.
+            file.seek(end)
+            [length] = _LENGTH.unpack(file.read(_LENGTH.size))
+            end += _LENGTH.size + abs(length)
+            _, last, _, compressed, _, _ = pickle.load(file)
+            if within is not None:
+                if within[wanted] > last:
+                    continue
+                wanted = bisect_right(within, last, wanted)
+            body = file.read(end - file.tell())
+            body = zlib.decompress(body) if compressed else body
+            gaps, weights, values = pickle.loads(body.replace(_ENCODE, _BYTES, 1))
+            if size:
+                values = [values[at : at + size] for at in range(0, len(values), size)]
+            yield gaps, weights, values or ()

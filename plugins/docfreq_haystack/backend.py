@@ -1,0 +1,44 @@
+"""Haystack's Whoosh backend, on an attached index."""
+
+from typing import Any
+
+from whoosh.writing import CLEAR, AsyncWriter
+
+from docfreq_index import Analysis, Settings
+from docfreq_index.errors import needs_extra
+from docfreq_index.whoosh import Index, attach
+
+with needs_extra("haystack"):
+    from haystack.backends.whoosh_backend import WhooshEngine, WhooshSearchBackend
+
+
+class DocfreqBackend(WhooshSearchBackend):
+    """Takes two more options: `TEMPLATES`, the mode, and `DOCFREQ`, a dict of settings."""
+
+    index: Index
+
+    def __init__(self, connection_alias: str, **options: Any) -> None:
+        super().__init__(connection_alias, **options)
+        self._templates = options.get("TEMPLATES", "demote")
+        self._settings = Settings().replace(**options.get("DOCFREQ", {}))
+
+    def setup(self) -> None:
+        super().setup()
+        self.index = attach(self.index, self._settings, templates=self._templates)
+
+    def analyze(self) -> Analysis:
+        """Find the site's templates, and keep them with the index."""
+        if not self.setup_complete:
+            self.setup()
+        return self.index.analyze()
+
+    def delete_index(self) -> None:
+        """Drop every document. Haystack would delete the folder, and the analysis with it."""
+        writer = AsyncWriter(self.index)
+        writer.commit(mergetype=CLEAR)
+        if writer.ident is not None:  # it had to wait for the lock
+            writer.join()
+
+
+class DocfreqEngine(WhooshEngine):
+    backend = DocfreqBackend
