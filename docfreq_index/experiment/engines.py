@@ -1,0 +1,100 @@
+"""Each system as a search engine on the corpus's matrix."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from docfreq_index.arrays import Floats, Ints, Sparse
+from docfreq_index.counts import Counts
+from docfreq_index.detect import Analysis, analyze
+from docfreq_index.experiment.plan import System
+from docfreq_index.ranking import Ranker, demoted
+from docfreq_index.settings import Settings
+
+# The settings that `Analysis.with_settings` takes on with no new fit.
+_FILTERING = ("protect", "add", "disable", "min_share", "max_real_use")
+
+
+class Ranking(NamedTuple):
+    """The best rows for one query, and how many rows match it in all and outside templates."""
+
+    rows: Ints
+    scores: Floats
+    n_hits: int
+    n_real: int
+
+
+@dataclass(frozen=True)
+class Run:
+    """One system's rankings, by query, and what it filters."""
+
+    rankings: Mapping[str, Ranking]
+    removed: Ints  # for each term, its postings that are all template
+
+
+class Fits:
+    """A corpus's analyses. Settings that differ only in what they filter share one fit."""
+
+    def __init__(self, counts: Counts) -> None:
+        self._counts = counts
+        self._fits: dict[Settings, Analysis] = {}
+
+    def __getitem__(self, settings: Settings) -> Analysis:
+        plain = settings.replace(**{name: getattr(Settings(), name) for name in _FILTERING})
+        if plain not in self._fits:
+            self._fits[plain] = analyze(self._counts, plain)
+        fit = self._fits[plain]
+        return fit if settings == plain else fit.with_settings(settings)
+
+
+class Engine:
+    """Searches the text and the title, as `docfreq search --queries` does under one system."""
+
+    def __init__(self, counts: Counts, system: System, analysis: Analysis | None) -> None:
+        template = matcher = None
+        df = counts.term_df
+        if analysis and system.templates == "stoplist":
+            counts = _without(counts, analysis.stoplist())
+        elif analysis:
+            template, matcher = analysis.matrix, analysis.matcher
+        real: Sparse = counts.matrix if template is None else counts.matrix - template
+        self.removed: Ints = df - (real > 0).sum(axis=0)
+        self._n_documents, self._hide = len(counts), system.templates == "hide"
+        self._fields = [
+            Ranker(field, cut, matcher, b=system.b, k1=system.k1)
+            for field, cut in ((counts, template), (counts.titles, None))
+            if field is not None
+        ]
+
+    def search(self, query: Sequence[str], depth: int, leave_out: int | None = None) -> Ranking:
+        totals, real = np.zeros(self._n_documents), np.zeros(self._n_documents, bool)
+        for field in self._fields:
+            rows, scores = field.search(query)
+            totals[rows] += scores
+            real[field.search(query, hide=True)[0]] = True
+        if leave_out is not None:
+            totals[leave_out], real[leave_out] = 0, False
+        rows = np.flatnonzero(real if self._hide else totals)
+        scores = demoted(totals[rows], real[rows])
+        best = np.argsort(-scores, kind="stable")[:depth]
+        sizes = int(np.count_nonzero(totals)), int(np.count_nonzero(real))
+        return Ranking(rows[best].astype(np.int32), _untied(scores[best]), *sizes)
+
+
+def _without(counts: Counts, terms: list[str]) -> Counts:
+    kept = np.ones(len(counts.terms), np.int32)
+    kept[[counts.columns[term] for term in terms]] = 0
+    return Counts(counts.matrix * kept, counts.terms, titles=counts.titles)
+
+
+def _untied(scores: Floats) -> Floats:
+    """Positive scores in falling order, each lowered just enough to differ from the one before.
+
+    trec_eval ignores ranks: it sorts by score in single precision, and then by id.
+    """
+    steps = np.arange(len(scores), dtype=np.int32)
+    bits = scores.astype(np.float32).view(np.int32)  # positive floats sort as their bits do
+    untied: Floats = (np.minimum.accumulate(bits + steps) - steps).view(np.float32)
+    return untied
