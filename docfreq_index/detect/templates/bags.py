@@ -6,7 +6,7 @@ from docfreq_index.arrays import Ints
 from docfreq_index.detect.part import Part
 from docfreq_index.detect.templates.floors import floors
 from docfreq_index.detect.templates.remainder import LONG, WIDE, Found, Remainder, Shape
-from docfreq_index.detect.templates.seeds import Seed, term_seeds
+from docfreq_index.detect.templates.seeds import Seed, pair_seeds, term_seeds
 
 _SAMPLE = 100
 
@@ -16,7 +16,7 @@ class BagSearch:
         self._remainder = remainder
 
     def seeds(self) -> list[Seed]:
-        return term_seeds(self._remainder)
+        return [*term_seeds(self._remainder), *pair_seeds(self._remainder)]
 
     def claim(self, documents: Ints, seed: Seed) -> Found | None:
         remainder = self._remainder

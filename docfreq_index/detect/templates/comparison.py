@@ -131,6 +131,10 @@ class Pieces:
     def any(self, marked: Bools) -> Bools:
         return self.tokens(marked) > 0
 
+    def with_hit(self, chosen: Bools) -> Bools:
+        """Which pieces have one of the chosen among their hits."""
+        return np.bincount(self.chains[chosen], minlength=self.n) > 0
+
     def usually(self, pieces: Bools, share: float = USUALLY) -> Bools:
         """The links that stand in one of some pieces, in most documents that have them."""
         comparison = self._comparison

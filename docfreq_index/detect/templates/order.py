@@ -1,15 +1,23 @@
 """The search where word order is known: links that are locked together."""
 
+from itertools import chain
+
 import numpy as np
 
-from docfreq_index.arrays import Ints
+from docfreq_index.arrays import Ints, ranges
 from docfreq_index.compiled import in_threads
 from docfreq_index.detect.by_order import LinkTable
 from docfreq_index.detect.part import Part
 from docfreq_index.detect.stream import NEAR
 from docfreq_index.detect.templates.comparison import comparisons
 from docfreq_index.detect.templates.remainder import Found, Remainder
-from docfreq_index.detect.templates.seeds import Seed, place_seeds, run_seeds, term_seeds
+from docfreq_index.detect.templates.seeds import (
+    Seed,
+    mirror_seeds,
+    place_seeds,
+    run_seeds,
+    term_seeds,
+)
 from docfreq_index.detect.templates.text import Text
 from docfreq_index.detect.templates.wording import Wording, common_wording
 
@@ -22,27 +30,34 @@ class OrderSearch:
 
     def seeds(self) -> list[Seed]:
         fewest = self._remainder.min_documents
-        found = in_threads(lambda seeds: seeds(self._text, fewest), (run_seeds, place_seeds))
-        return [*term_seeds(self._remainder, 12), *found[0], *found[1]]
+        found = in_threads(
+            lambda seeds: seeds(self._text, fewest), (run_seeds, place_seeds, mirror_seeds)
+        )
+        return [*term_seeds(self._remainder, 12), *chain(*found)]
 
     def claim(self, documents: Ints, seed: Seed) -> Found | None:
-        remainder = self._remainder
-        compared = comparisons(self._text, remainder, documents)
-        proposals = (common_wording(each, placed_seed=seed.placed) for each in compared)
-        wording = next(filter(None, proposals), None)
-        if wording is None:
-            return None
+        for _ in range(3):
+            compared = comparisons(self._text, self._remainder, documents)
+            proposals = (common_wording(each, placed_seed=seed.placed) for each in compared)
+            if (wording := next(filter(None, proposals), None)) is None:
+                return None
+            positions = self._locate(wording)
+            carriers = np.unique(self._text.stream.document[positions])
+            if len(carriers) < self._remainder.min_documents:
+                return None
+            # Wording that turns out to be far commoner than its seed must prove itself again.
+            if len(carriers) <= 1.5 * len(documents) or wording.shape == "table":
+                return self._take(wording, positions)
+            documents = carriers
+        return None
+
+    def _locate(self, wording: Wording) -> Ints:
+        """The open positions at which the matcher will recognise the wording."""
         required = np.unique(wording.links[wording.links[:, 3] > 0, :2])
-        required = required[required >= 0]
-        draft = Part(required, required[:0], np.empty(0), wording.links, wording.shape == "placed")
-        text, origins = self._text.select(remainder.candidates(required))
-        owner = LinkTable([draft], len(remainder.terms)).locate(
-            text.stream, np.flatnonzero(text.frame)
-        )
-        positions = origins[(owner >= 0) & text.open]
-        if len(np.unique(self._text.stream.document[positions])) < remainder.min_documents:
-            return None
-        return self._take(wording, positions)
+        text, origins = self._text.select(self._remainder.candidates(required[required >= 0]))
+        draft = Part(required, required, np.empty(0), wording.links, wording.shape == "placed")
+        table = LinkTable([draft], len(self._remainder.terms))
+        return origins[(table.locate(text.stream, np.flatnonzero(text.frame)) >= 0) & text.open]
 
     def _take(self, wording: Wording, positions: Ints) -> Found:
         remainder, text, stream = self._remainder, self._text, self._text.stream
@@ -56,8 +71,10 @@ class OrderSearch:
         in_rows = np.isin(terms, wording.row_terms)[column]
         if wording.frames:
             text.frame[positions[~in_rows]] = True
-        # What stands between a table's labels is its values.
-        text.open[(positions[in_rows, None] + np.arange(-1, 2)).ravel()] = False
+        # What stands between a table's labels is its values, and no later part's.
+        labels = positions[in_rows]
+        gaps = np.diff(labels)
+        text.open[ranges(labels[:-1], gaps * (gaps <= NEAR))] = False
         room, sizes = remainder.lengths[documents], block.sum(axis=1)
         remainder.subtract(documents, terms, block)
 

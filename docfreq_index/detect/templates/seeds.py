@@ -9,11 +9,12 @@ import numpy as np
 from docfreq_index.arrays import Floats, Ints, offsets, owners
 from docfreq_index.compiled import cores, in_threads, kernel
 from docfreq_index.detect.runs import Runs, recurring
-from docfreq_index.detect.stream import NEAR, within
+from docfreq_index.detect.stream import NEAR, REACH, within
 from docfreq_index.detect.templates.remainder import LONG, WIDE, Remainder
 from docfreq_index.detect.templates.text import Text
 
 _GLANCE = 24  # documents of a term in which to look for its partners
+_COMMON = 200  # terms to try in pairs
 _IN_PLACE = 0.8  # of a phrase's occurrences
 _PLACE_NATS = 12  # enough against chance for the hundred thousand phrases of a large corpus
 
@@ -54,6 +55,25 @@ def term_seeds(remainder: Remainder, most_bits: float = LONG) -> list[Seed]:
             flagged=remainder.suspect[term],
         )
         for term, weight in zip(terms[chosen], locked[chosen].round(), strict=True)
+    ]
+
+
+def pair_seeds(remainder: Remainder) -> list[Seed]:
+    """Each common term with its strongest partner: alone, most of its documents are innocent."""
+    present = remainder.matrix() > 0
+    df = present.sum(axis=0)
+    common = np.argsort(-df, kind="stable")[: min(_COMMON, np.sum(df >= 0.05 * len(remainder)))]
+    present = present[:, common].astype(np.float32).toarray()
+    expected = np.outer(df[common], df[common]) / len(remainder)
+    excess = (present.T @ present - expected) / np.sqrt(expected) * ~np.eye(len(common), dtype=bool)
+
+    def holders(first: int, second: int) -> Ints:
+        return np.intersect1d(remainder.holders(first), remainder.holders(second))
+
+    return [
+        Seed(0, partial(holders, term, common[row.argmax()]))
+        for term, row in zip(common, excess, strict=True)
+        if row.max() >= 4
     ]
 
 
@@ -128,6 +148,22 @@ def place_seeds(text: Text, min_documents: int) -> list[Seed]:
         chosen &= placed >= 0.7 * (pairs.searchsorted(pair, "right") - pairs.searchsorted(pair))
     firsts = firsts[chosen[phrase]]
     return _seeds(text, firsts, firsts + 2, sizes[chosen], 8, placed=True)
+
+
+def mirror_seeds(text: Text, min_documents: int) -> list[Seed]:
+    """Terms that stand by the frame exactly twice, as what is in both a header and a footer does."""
+    stream = text.stream
+    by_frame = within(text.frame & (text.owner >= 0), REACH)
+    positions = np.flatnonzero(by_frame & text.open & (stream.terms >= 0))
+    terms, documents = stream.terms[positions], stream.document[positions]
+    cells, firsts, times = np.unique(
+        terms * np.int64(len(stream.lengths)) + documents, return_index=True, return_counts=True
+    )
+    terms = terms[firsts]
+    twice = np.bincount(terms, times == 2).astype(int)
+    chosen = (twice >= min_documents) & (twice >= _IN_PLACE * np.bincount(terms))
+    firsts = positions[firsts[chosen[terms] & (times == 2)]]
+    return _seeds(text, firsts, firsts, twice[chosen], 4, placed=True)
 
 
 def _seeds(

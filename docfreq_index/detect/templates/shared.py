@@ -21,31 +21,28 @@ def why_shared(
     """The reason that a part is content after all, if there is one."""
     # Text in many documents swamps any search for it, so it gets less benefit of the doubt.
     few = len(found.documents) < 10 * remainder.min_documents
-    bulk = found.sizes / found.room
-    if np.median(bulk) >= (0.8 if few else 0.9):
+    if np.median(found.sizes / found.room) >= (0.8 if few else 0.9):
         return "copies"
     if _in_titles(found, counts, remainder):
         return "titles"
     if not few or found.shape in ("wide", "table", "placed"):
         return None
-    if (
-        found.pieces == 1
-        and found.example
-        and (bulk.max() >= 0.85 or _repeated(counts, found.documents) >= 0.85)
-    ):
+    if _is_quoted(found, counts, remainder):
         return "quoted"
     # A site is a topic too, so what much of a site has is its furniture all the same.
-    site = min(
-        [len(host.documents) for host in hosts if host.shape in ("wide", "frame")] or [len(counts)]
-    )
-    if (
-        not found.closes
-        and len(found.documents) < WIDE * site
-        and topics
-        and topics.is_topical(found.documents)
-    ):
+    sites = [WIDE * len(host.documents) for host in hosts if host.shape in ("wide", "frame")]
+    is_minor = len(found.documents) < min([len(counts) / 10, *sites])
+    if is_minor and not found.closes and topics and topics.is_topical(found.documents):
         return "topic"
     return None
+
+
+def _is_quoted(found: Found, counts: Counts, remainder: Remainder) -> bool:
+    """Whether it is one message, of which there is the original or a thread of replies."""
+    largest = (found.sizes / found.room).max()
+    if counts.order is None:  # it may be a header and a footer around an empty page
+        return bool(largest >= 0.95 and len(found.documents) <= 3 * remainder.min_documents)
+    return found.pieces == 1 and (largest >= 0.85 or _repeated(counts, found.documents) >= 0.85)
 
 
 def _in_titles(found: Found, counts: Counts, remainder: Remainder) -> bool:

@@ -9,7 +9,7 @@ from docfreq_index.detect.stream import REACH, within
 from docfreq_index.detect.templates.comparison import MOST, Comparison, Pieces
 
 _FEWEST_ROWS = 3
-_MOST_LABELS = 64  # to be compared pair by pair
+_MOST_LABELS = 200  # to be compared pair by pair
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,11 @@ def table_in(comparison: Comparison) -> Table:
         & (filled >= pieces.tokens(comparison.at(rows)) / 2)
         & (pieces.n_terms >= 3)
     )
+    # A long name that comes back in another template's gaps is not a table of its own.
+    tables &= (
+        2 * pieces.tokens(within(comparison.text.owner >= 0, 1))
+        < np.bincount(pieces.piece, minlength=pieces.n) * 0.6
+    )
     core = pieces.usually(tables, MOST) & gathered
     if core.sum() < 3:
         return nothing
@@ -55,7 +60,18 @@ def table_in(comparison: Comparison) -> Table:
     region = pieces.hits[core[pieces.hits.link] & tables[pieces.chains]].cover(comparison.stream)
     inside = within(region, REACH)
     labels = _labels(comparison, inside)
-    values = comparison.touching(_moving(comparison, labels, inside))
+    occasional = (
+        labels
+        & ~comparison.sure
+        & ((comparison.counts == 1).sum(axis=0) > 0.7 * (comparison.counts > 0).sum(axis=0))
+    )
+    values = comparison.touching(
+        _moving(comparison, inside)
+        | (
+            occasional
+            & (comparison.spread(comparison.hits_at(within(comparison.at(rows), 1))) >= MOST / 2)
+        )
+    )
     labels &= _beyond_links(comparison, inside, by_a_value)
     return Table(((core & comparison.links) | labels) & ~values, rows & core & ~values, values)
 
@@ -77,10 +93,10 @@ def _beyond_links(comparison: Comparison, inside: Bools, by_a_value: Bools) -> B
     return np.asarray((between >= 0.7 * there) & (missed > np.where(never_real, 0, 0.2 * there)))
 
 
-def _moving(comparison: Comparison, labels: Bools, inside: Bools) -> Bools:
+def _moving(comparison: Comparison, inside: Bools) -> Bools:
     """The terms that change places with others, as teams do in a league table that has them all."""
     hits = comparison.hits_at(inside)
-    columns = np.flatnonzero(labels)[:_MOST_LABELS]
+    columns = np.flatnonzero(comparison.alone & (comparison.spread(hits) >= MOST))[:_MOST_LABELS]
     swaps = np.ones((len(columns), len(columns)), bool)
     for extreme in (np.fmin, np.fmax):  # where a term first stands, and where it last does
         places = np.full(comparison.counts.size, np.nan)
@@ -88,6 +104,6 @@ def _moving(comparison: Comparison, labels: Bools, inside: Bools) -> Bools:
         places = places.reshape(comparison.counts.shape)[:, columns]
         before = (places[:, :, None] < places[:, None, :]).sum(axis=0)
         swaps &= np.minimum(before, before.T) > 0.2 * (before + before.T)
-    moving = np.zeros(len(labels), bool)
+    moving = np.zeros(len(comparison.ends), bool)
     moving[columns] = swaps.sum(axis=0) >= 2
     return moving

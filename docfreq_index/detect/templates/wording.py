@@ -11,6 +11,7 @@ from docfreq_index.detect.templates.comparison import MOST, USUALLY, Comparison,
 from docfreq_index.detect.templates.remainder import LONG, WIDE, Shape
 from docfreq_index.detect.templates.tables import table_in
 
+_ROW = 6  # links in a short row
 _OWN = 0.7  # of a term's occurrences: with so many in a part's carriers, it is the part's own word
 
 
@@ -45,10 +46,12 @@ def common_wording(comparison: Comparison, *, placed_seed: bool) -> Wording | No
     chosen = chosen & ~(comparison.alone & (sizes <= 2) & (comparison.concentration < _OWN))
     required = chosen & comparison.sure
 
-    # Tables vary too much to be matched whole, so one with labels of its own is known by those.
+    # Tables vary too much to be matched whole: a row will do, or else the labels of their own.
+    loose = layout.rows
     own = comparison.concentration * (required & comparison.repeating)
     if shape == "table" and np.sort(own)[-3:].min() >= 0.5:
-        required, sizes = own >= np.sort(own)[-3], np.where(layout.table, sizes.clip(max=6), sizes)
+        required, loose = own >= np.sort(own)[-3], layout.table
+    sizes[loose] = sizes[loose].clip(max=_ROW)
 
     closes = bool((chosen & layout.closing).any())
     return (
@@ -86,6 +89,8 @@ class _Layout:
         links &= comparison.steady | loose.gathered() | loose.usually(loose.bits >= LONG)
         self.fixed = links | (self._labels(links) & ~table.values)
 
+        self._own = comparison.steady & comparison.sure & (comparison.concentration >= _OWN)
+
         text, stream = comparison.text, comparison.stream
         self._near = within(text.frame, NEAR)
         # In short documents everything is near the frame, and only touching it means anything.
@@ -100,6 +105,16 @@ class _Layout:
         )
         self.ending = pieces.usually(pieces.any(np.roll(stream.terms, -1) == EDGE))
         self.closing = self.ending | pieces.usually(pieces.solid & pieces.any(to_come <= NEAR))
+        claimed = text.owner >= 0
+        tied = claimed[pieces.hits.first] | claimed[pieces.hits.second]
+        by_itself = pieces.with_hit(~tied & comparison.steady[pieces.hits.link])
+        moored = pieces.with_hit(tied) | ~pieces.any(within(claimed, 1))
+        self._adrift = ~pieces.usually(by_itself & moored)
+        self._mirrored = (
+            comparison.twice
+            & pieces.usually(pieces.with_hit(tied) & pieces.any(self._near))
+            & ~pieces.gathered()
+        )
         self.title = comparison.touching(self.opening & (comparison.usual > 1) & ~self.closing)
 
     def shape(self, placed_seed: bool) -> tuple[Shape, Bools]:
@@ -115,7 +130,10 @@ class _Layout:
         """
         comparison, pieces = self._comparison, self._pieces
         everything = self.fixed | self.table
-        if not (self.opening & self.placed).any():  # else what opens the documents is a header
+        if not (
+            (self.opening & self.placed).any()
+            and (self.fixed & comparison.sure & ~self.title).any()
+        ):  # else what opens the documents is a header
             everything &= ~self.title
         if comparison.share >= WIDE and ((self.ending | self.placed).any() or self._is_form()):
             return "wide", everything
@@ -123,17 +141,20 @@ class _Layout:
             return "frame", everything
         if self.table.any() and not (self.table & self.title).any():
             return "table", self.table | self.long
-        if self.long.any():
+        if (self.long & ~self.title).any():
             return "passage", self.long
-        phrases = pieces.usually(pieces.n_terms >= 2) & ~self.placed & ~self.title
-        if Pieces(comparison, phrases).bits.sum() >= 1.5 * LONG * comparison.n:
-            return "passage", phrases
-        if (self.placed & (self.ending | (placed_seed & ~self.opening))).any():
-            return "placed", self.placed
+        fields = (pieces.usually(pieces.n_terms >= 2) | (self.fixed & self._own)) & ~self.title
+        if Pieces(comparison, fields & comparison.steady).n >= (3 + MOST) * comparison.n:
+            return "passage", fields & comparison.steady & ~self.placed
+        in_place = self.placed & (self.ending | (comparison.steady & ~self._adrift))
+        if (in_place & (self.ending | (placed_seed & ~self.opening))).any():
+            return "placed", in_place
+        if placed_seed and self._mirrored.any():
+            return "placed", self._mirrored
         # Where documents are too short for a place to tell, the per-term tests must speak.
         flagged = comparison.at(comparison.suspect & comparison.steady)
         notices = (pieces.tokens(flagged) >= 2) & (pieces.n_terms >= 5) & pieces.any(self._near)
-        return "placed", pieces.usually(notices) & ~self.opening & ~self.title
+        return "placed", pieces.usually(notices) & comparison.steady & ~self.opening & ~self.title
 
     def _labels(self, links: Bools) -> Bools:
         """The steady terms of which the links leave some occurrences out."""
@@ -145,6 +166,5 @@ class _Layout:
     def _is_form(self) -> bool:
         """Whether labels that are hardly used otherwise stand in several places."""
         comparison = self._comparison
-        own = comparison.steady & comparison.sure & (comparison.concentration >= _OWN)
-        places = np.sum(np.diff(np.flatnonzero(comparison.at(own))) > REACH)
-        return bool(own.sum() >= 3 and places >= (1 + MOST) * comparison.n)
+        places = np.sum(np.diff(np.flatnonzero(comparison.at(self._own))) > REACH)
+        return bool(self._own.sum() >= 3 and places >= (1 + MOST) * comparison.n)
