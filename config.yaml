@@ -27,6 +27,8 @@ min_documents: null
 false_discovery_rate: 0.01
 # Most documents to fit on; the rest are matched to what these show.
 sample: 50000
+# Most tokens to fit on, which bounds the memory that fitting takes.
+sample_tokens: 5000000
 
 ## Filtering
 # Words that are never filtered.

@@ -12,8 +12,11 @@ from typing import Any, Self, TypeAlias
 
 import msgspec
 
+from docfreq_index import workers
 from docfreq_index.counts import Counts
 from docfreq_index.detect import Analysis, analyze
+from docfreq_index.detect.fitting import Fit
+from docfreq_index.detect.streaming import analyze_stream, fit_stream
 from docfreq_index.errors import InputError, SettingsError
 from docfreq_index.settings import Settings
 from docfreq_index.sources import (
@@ -24,11 +27,13 @@ from docfreq_index.sources import (
     find_files,
     read_batches,
     record_batches,
+    save_batches,
 )
 from docfreq_index.storage import is_saved_file
+from docfreq_index.stripping import Stripper
 from docfreq_index.text import as_analyzer
 
-Sources: TypeAlias = Sequence[str | os.PathLike[str]]
+Sources: TypeAlias = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 Plugin: TypeAlias = Callable[[str, Settings], Iterable[Mapping[str, Any]] | Counts | None]
 
 _READING = ("id_field", "text_field", "title_field", "encoding", "html")
@@ -46,16 +51,37 @@ def load_counts(sources: Sources, settings: Settings, order: bool = True) -> Cou
     return Corpus(sources, settings).counts(order)
 
 
-def load_analysis(sources: Sources, settings: Settings) -> Analysis:
-    """A saved analysis, an index's own if that will serve, or else a new one."""
-    return Corpus(sources, settings).analysis()
+def load_analysis(
+    sources: Sources, settings: Settings | None = None, *, scheduler: workers.Scheduler = None
+) -> Analysis:
+    """A saved analysis, an index's own if that will serve, or else a new one.
+
+    The documents need not fit in memory. `scheduler` is a Dask client, or its scheduler's address.
+    """
+    with workers.using(scheduler):
+        return Corpus(sources, settings or Settings()).analysis()
+
+
+def save_stripped(
+    sources: Sources,
+    output: str | os.PathLike[str],
+    analysis: Analysis,
+    settings: Settings | None = None,
+    *,
+    scheduler: workers.Scheduler = None,
+) -> None:
+    """Write the same records with their template text cut out. `settings` say how to read them."""
+    with workers.using(scheduler):
+        batches = Corpus(sources, settings or Settings()).batches()
+        save_batches(Stripper(analysis.matcher).strip(batches), Path(output))
 
 
 class Corpus:
     """Several sources as one. They are looked up once, and can then be read many times."""
 
     def __init__(self, sources: Sources, settings: Settings) -> None:
-        names = [os.fspath(source) for source in sources]
+        several = [sources] if isinstance(sources, str | os.PathLike) else sources
+        names = [os.fspath(source) for source in several]
         self.settings = settings
         self._files: list[File] = []
         self._parts = [self._open(name, among_others=len(names) > 1) for name in names]
@@ -69,15 +95,22 @@ class Corpus:
         return documents_in(self.batches())
 
     def counts(self, order: bool = True) -> Counts:
-        counts = self._parts[0].counts(order) if len(self._parts) == 1 else None
+        counts = self._own_counts(order)
         if counts is not None:
             return counts
         analyzer = as_analyzer(self.settings.analyzer, self.settings.parts_of_speech)
         return Counts.from_documents(self.documents(), analyzer=analyzer, order=order)
 
-    def analysis(self) -> Analysis:
-        kept = self._parts[0].analysis() if len(self._parts) == 1 else None
-        return kept or analyze(self.counts(), self.settings)
+    def analysis(self, counts: Counts | None = None) -> Analysis:
+        """A caller that has the `counts` already can give them, to save counting again."""
+        if ready := self._without_reading(counts):
+            return ready
+        with self.rereadable():
+            return analyze_stream(self.documents, self.settings)
+
+    def fit(self) -> Analysis | Fit:
+        """The quickest way to a `.matcher` and its `.min_documents`."""
+        return self._without_reading() or fit_stream(self.documents(), self.settings)
 
     def paths(self) -> list[Path | None]:
         """Every file that is read, with None for standard input."""
@@ -95,6 +128,15 @@ class Corpus:
                     shutil.copyfileobj(stream, target)
                 file.path = copy
             yield self
+
+    def _own_counts(self, order: bool) -> Counts | None:
+        return self._parts[0].counts(order) if len(self._parts) == 1 else None
+
+    def _without_reading(self, counts: Counts | None = None) -> Analysis | None:
+        if len(self._parts) == 1 and (kept := self._parts[0].analysis()):
+            return kept
+        counts = counts or self._own_counts(order=True)
+        return None if counts is None else analyze(counts, self.settings)
 
     def _open(self, name: str, among_others: bool) -> "_Source":
         path, settings = Path(name), self.settings

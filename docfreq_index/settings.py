@@ -53,6 +53,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     sample: Annotated[
         Several, _about("Most documents to fit on; the rest are matched to what these show.")
     ] = 50_000
+    sample_tokens: Annotated[
+        Several, _about("Most tokens to fit on, which bounds the memory that fitting takes.")
+    ] = 5_000_000
 
     protect: Annotated[tuple[str, ...], _about("Words that are never filtered.")] = ()
     add: Annotated[tuple[str, ...], _about("Words that are filtered wherever they stand.")] = ()

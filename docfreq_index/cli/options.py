@@ -5,7 +5,7 @@ import os
 import stat
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
@@ -34,7 +34,17 @@ READING = (
     "encoding",
     "html",
 )
-DETECTING = ("method", "min_documents", "sample", "protect", "add", "disable", "terms")
+DETECTING = (
+    "method",
+    "min_documents",
+    "sample",
+    "sample_tokens",
+    "protect",
+    "add",
+    "disable",
+    "terms",
+    "scheduler",
+)
 
 _HINTS = get_type_hints(Settings, include_extras=True)
 
@@ -46,13 +56,17 @@ def with_settings(*names: str) -> Callable[[Command], Command]:
         @wraps(command)
         def run(*, config: Path | None, **arguments: Any) -> None:
             flags = {name: arguments.pop(name) for name in names}
+            # Not a setting, so that no file can store it, or say where documents are sent.
+            scheduler = flags.pop("scheduler", None)
             given = {name: value for name, value in flags.items() if value not in (None, [])}
             if "terms" in given:
                 from docfreq_index.sources import read_words
 
                 given["terms"] = read_words(given["terms"])
             settings = Settings.load(config) if config else Settings()
-            command(settings=settings.replace(**given), **arguments)
+            settings = settings.replace(**given)
+            with _cluster(scheduler):
+                command(settings=settings, **arguments)
 
         own = inspect.signature(command).parameters
         parameters = [
@@ -80,7 +94,17 @@ def spare(inputs: Iterable[Path | None], output: Path | None) -> None:
                 raise InputError(f"{name}: is an input too; write to another file")
 
 
+def _cluster(address: str | None) -> AbstractContextManager[None]:
+    if address is None:
+        return nullcontext()
+    from docfreq_index import workers
+
+    return workers.using(address)
+
+
 def _flag(name: str) -> inspect.Parameter:
+    if name == "scheduler":
+        return _option(name, str, "Address of a Dask scheduler to work on: tcp://HOST:PORT.")
     kind, *_, about = get_args(_HINTS[name])
     if name == "terms":
         return _option(name, Path, "katz-paper: a file of the words to judge, one a line.")

@@ -3,7 +3,6 @@
 import io
 import logging
 import sys
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
@@ -17,7 +16,6 @@ from docfreq_index.cli.output import printable
 from docfreq_index.settings import Settings
 
 if TYPE_CHECKING:
-    from docfreq_index.detect import Analysis
     from docfreq_index.sources import Batch
 
 log = logging.getLogger(__name__)
@@ -43,41 +41,32 @@ def strip(
     """Write the same records, with their template text cut out."""
     from docfreq_index.loading import Corpus
     from docfreq_index.sources import save_batches, write_batches
+    from docfreq_index.stripping import Stripper
 
     corpus = Corpus(sources, settings)
     fitted = Corpus([using], settings) if using else corpus
     spare({*corpus.paths(), *fitted.paths()}, output)
-    totals: Counter[str] = Counter()
     with nullcontext() if using else corpus.rereadable():
-        analysis = fitted.analysis()
-        if not using:
-            log.info("%s", analysis.summary())
-        batches = _stripped(corpus.batches(), analysis, totals)
+        fit = fitted.fit()
+        stripper = Stripper(fit.matcher)
+        batches = _with_progress(stripper.strip(corpus.batches()))
         if output:
             save_batches(batches, output, format == "jsonl")
         else:
             stream: Any = _Terminal() if sys.stdout.isatty() else sys.stdout.buffer
             write_batches(batches, stream, format == "jsonl")
             stream.flush()
-    share = totals["cut"] / max(totals["characters"], 1)
-    log.info("%s", f"Cut {share:.1%} of the text of {totals['documents']:,} documents.")
+    log.info("%s", stripper.summary())
+    if not using:
+        log.info("%s", f"A template in fewer than {fit.min_documents:,} documents would be missed.")
 
 
-def _stripped(
-    batches: Iterable["Batch"], analysis: "Analysis", totals: Counter[str]
-) -> Iterator["Batch"]:
-    def edit(texts: list[str]) -> list[str]:
-        stripped = analysis.strip_all(texts)
-        before = sum(map(len, texts))
-        totals.update(characters=before, cut=before - sum(map(len, stripped)))
-        return stripped
-
+def _with_progress(batches: Iterable["Batch"]) -> Iterator["Batch"]:
     # A bar on the terminal would be drawn over the records.
     quiet = nullcontext(lambda steps: None)
     with quiet if sys.stdout.isatty() else progress.task("Stripping") as advance:
         for batch in batches:
-            yield batch.edited(edit)
-            totals["documents"] += len(batch.rows)
+            yield batch
             advance(len(batch.rows))
 
 

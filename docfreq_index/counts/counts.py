@@ -91,6 +91,13 @@ class Counts(Frequencies):
         return counts._headed(headings, analyzer)
 
     @classmethod
+    def from_batch(cls, documents: Iterable[DocumentLike], analyzer: Analyzer) -> Self:
+        """Count a part of a corpus, which is too little to judge the analyzer's fitness by."""
+        headings = Headings()
+        tokens = analyzer.stream(headings.texts(documents))
+        return cls._count(tokens, analyzer, keep_order=True)._headed(headings, analyzer)
+
+    @classmethod
     def in_batches(
         cls,
         documents: Iterable[DocumentLike],
@@ -171,6 +178,19 @@ class Counts(Frequencies):
         part.ids, part._has_ids = [self.ids[row] for row in rows.tolist()], True
         if self.titles is not None:
             part.titles = self.titles.take(rows)
+        return part
+
+    def compact(self) -> Self:
+        """The same documents, without the terms that none of them has."""
+        used = np.bincount(self.matrix.indices, minlength=len(self.terms)) > 0
+        columns = np.cumsum(used, dtype=np.int32) - 1
+        terms = [self.terms[column] for column in np.flatnonzero(used).tolist()]
+        matrix = with_columns(self.matrix, columns, len(terms))
+        order = None if self.order is None else columns[self.order]
+        part = self._unchecked(matrix, terms, order, self.analyzer)
+        part.ids, part._has_ids = self.ids, self._has_ids
+        if self.titles is not None:
+            part.titles = self.titles.compact()
         return part
 
     @classmethod

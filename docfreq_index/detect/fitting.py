@@ -1,22 +1,28 @@
 """From counts to an analysis: fit a method on a bounded sample, then match every document."""
 
 import logging
+from dataclasses import dataclass, replace
+from functools import partial
 from importlib import import_module
-from typing import Any
+from itertools import pairwise
+from typing import Any, Self, cast
 
 import numpy as np
 
+from docfreq_index import workers
+from docfreq_index.arrays import offsets
 from docfreq_index.counts import Counts
 from docfreq_index.detect.analysis import Analysis
 from docfreq_index.detect.findings import Findings, Method
 from docfreq_index.detect.matcher import Matcher
+from docfreq_index.detect.sampling import FEWEST_DOCUMENTS, Shortlist, sample_rows
 from docfreq_index.detect.tally import Tally
 from docfreq_index.errors import CorpusTooSmallError, SettingsError, did_you_mean
 from docfreq_index.settings import Settings
 
 log = logging.getLogger(__name__)
 
-FEWEST_DOCUMENTS = 20
+BATCH_TOKENS = 600_000
 
 _BUILT_IN = {
     "templates": "templates",
@@ -29,33 +35,66 @@ _BUILT_IN = {
 
 def analyze(counts: Counts, settings: Settings | None = None, **changes: Any) -> Analysis:
     """Find the templates of a corpus. Keyword arguments change single settings."""
-    settings = (settings or Settings()).replace(**changes)
-    findings, settings = fit(counts, settings)
-    tally = Tally.of(Matcher(findings.rules, settings, counts.analyzer), counts)
-    return Analysis(findings, tally, settings, counts.analyzer)
+    fit = Fit.of(Shortlist.of(counts), (settings or Settings()).replace(**changes))
+    return fit.analysis(_tally(fit.matcher, counts))
 
 
-def fit(counts: Counts, settings: Settings) -> tuple[Findings, Settings]:
-    """What the chosen method finds, and the settings with `min_documents` filled in."""
-    method = _method(settings.method)
-    rows = np.flatnonzero(counts.lengths)
-    if len(rows) < FEWEST_DOCUMENTS:
-        raise CorpusTooSmallError(
-            f"too few documents to tell a template from chance: {len(rows)} with any terms, "
-            f"and it takes {FEWEST_DOCUMENTS}"
-        )
-    # An order that depends only on the content makes the result the same for any input order.
-    rows = rows[np.argsort(counts.content_hashes[rows], kind="stable")[: settings.sample]]
-    if settings.min_documents is None:
-        settings = settings.replace(min_documents=min(10, max(5, len(rows) // 30)))
-    findings = method(counts.take(rows), settings)
-    for line in findings.notes:
-        log.info("%s", line)
-    for name in sorted(set(settings.disable) - set(findings.rules.names)):
-        log.warning(
-            "%s", f"disable: no template named {name!r}{did_you_mean(name, findings.rules.names)}"
-        )
-    return findings, settings
+@dataclass(frozen=True)
+class Fit:
+    """What the chosen method finds in the sample.
+
+    Attributes:
+        matcher: Its settings have `min_documents` filled in.
+        sampled: The part of the documents with any terms that is in the sample.
+    """
+
+    findings: Findings
+    matcher: Matcher
+    sampled: float
+
+    @classmethod
+    def of(cls, shortlist: Shortlist, settings: Settings) -> Self:
+        method, population = _method(settings.method), shortlist.population
+        if population < FEWEST_DOCUMENTS:
+            raise CorpusTooSmallError(
+                f"too few documents to tell a template from chance: {population} with any terms, "
+                f"and it takes {FEWEST_DOCUMENTS}"
+            )
+        sample = shortlist.counts.take(sample_rows(shortlist.counts, settings))
+        if len(sample) < population:
+            log.info("%s", f"Fitting on a sample of {len(sample):,} of {population:,} documents.")
+            sample = sample.compact()
+        if settings.min_documents is None:
+            settings = settings.replace(min_documents=min(10, max(5, len(sample) // 30)))
+        findings = method(sample, settings)
+        for line in findings.notes:
+            log.info("%s", line)
+        names = findings.rules.names
+        for name in sorted(set(settings.disable) - set(names)):
+            log.warning("%s", f"disable: no template named {name!r}{did_you_mean(name, names)}")
+        matcher = Matcher(findings.rules, settings, sample.analyzer)
+        return cls(findings, matcher, len(sample) / population)
+
+    @property
+    def min_documents(self) -> int:
+        """The fewest documents of the corpus in which a template could have been found."""
+        assert self.matcher.settings.min_documents
+        return round(self.matcher.settings.min_documents / self.sampled)
+
+    def analysis(self, tally: Tally) -> Analysis:
+        """The analysis of the corpus that `matcher` made this tally of."""
+        tally = replace(tally, sampled=self.sampled)
+        return Analysis(self.findings, tally, self.matcher.settings, self.matcher.analyzer)
+
+
+def _tally(matcher: Matcher, counts: Counts) -> Tally:
+    """Match in batches, since matching takes many times the memory of the counts."""
+    starts = offsets(counts.lengths)[:-1]
+    if counts.lengths.sum() <= 4 * BATCH_TOKENS and not workers.on_cluster():
+        return Tally.of(matcher, counts)
+    bounds = [*np.unique(starts // BATCH_TOKENS, return_index=True)[1].tolist(), len(counts)]
+    batches = (counts.take(slice(*ends)).compact() for ends in pairwise(bounds))
+    return Tally.merge(workers.spread(partial(Tally.of, matcher), batches), counts.terms)
 
 
 def _method(name: str) -> Method:
@@ -68,5 +107,4 @@ def _method(name: str) -> Method:
     if name not in plugins.names:
         known = [*_BUILT_IN, *plugins.names]
         raise SettingsError(f"unknown method {name!r}{did_you_mean(name, known, 0)}")
-    method = plugins[name].load()
-    return method
+    return cast(Method, plugins[name].load())

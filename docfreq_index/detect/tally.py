@@ -1,5 +1,6 @@
 """What matching a whole corpus leaves behind: far smaller than its counts, and mergeable."""
 
+from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from docfreq_index.arrays import Ints
 from docfreq_index.counts import Counts
 from docfreq_index.detect.matcher import Matcher, Occurrences
+from docfreq_index.text.tokens import Vocabulary
 
 LAST_K = 8
 
@@ -26,6 +28,7 @@ class Tally:
         spectrum: Terms × k: the documents with exactly k occurrences, from 1 to `LAST_K` or more.
         found: The occurrences that the rules recognise, summed by document, term and template.
         held: For each entry of `found`, how often that document has that term in all.
+        sampled: The part of the documents that the rules were fitted on.
     """
 
     ids: list[str]
@@ -35,6 +38,7 @@ class Tally:
     spectrum: Ints
     found: Occurrences
     held: Ints
+    sampled: float = 1.0
 
     @cached_property
     def df(self) -> Ints:
@@ -47,7 +51,7 @@ class Tally:
         width = len(matcher.rules.names) + 1
         cells = (found.document, found.column.astype(np.int64) * width + found.template)
         sums = sp.csr_array((found.count, cells), (len(counts), len(counts.terms) * width)).tocoo()
-        column, template = (array.astype(np.int32) for array in np.divmod(sums.col, width))
+        column, template = (each.astype(np.int32) for each in np.divmod(sums.col, width))
         found = Occurrences(sums.row.astype(np.int32), column, sums.data, template)
         held = counts.matrix[found.document, column] if sums.nnz else sums.data
         matrix = counts.matrix
@@ -57,24 +61,29 @@ class Tally:
         return cls(counts.ids, counts.terms, *totals, found, held)
 
     @classmethod
-    def merge(cls, tallies: Iterable["Tally"]) -> Self:
-        """The tally of several batches of documents, taken one at a time."""
+    def merge(cls, tallies: Iterable["Tally"], terms: Iterable[str] = ()) -> Self:
+        """The tally of several batches, taken one at a time. Its terms start with `terms`."""
         ids: list[str] = []
-        columns: dict[str, int] = {}
-        totals = np.zeros((0, 1 + LAST_K), np.int64)
-        pieces = []
+        vocabulary = Vocabulary()
+        vocabulary.number(terms)
+        totals = np.zeros((len(vocabulary), 1 + LAST_K), np.int64)
+        # These grow in place, where joining pieces at the end would take twice the memory.
+        lengths, entries = array("q"), [array("i") for _ in range(5)]
         for each in tallies:
-            new = np.array([columns.setdefault(t, len(columns)) for t in each.terms], np.int32)
-            if len(columns) > len(totals):
-                totals = np.pad(totals, ((0, len(columns)), (0, 0)))
-            totals[new] += np.column_stack([each.cf, each.spectrum])
+            columns = vocabulary.number(each.terms)
+            if len(vocabulary) > len(totals):
+                totals = np.pad(totals, ((0, len(vocabulary)), (0, 0)))
+            totals[columns] += np.column_stack([each.cf, each.spectrum])
             found = each.found
-            entries = (found.document + len(ids), new[found.column], found.count, found.template)
-            pieces.append((each.lengths, each.held, *entries))
+            pieces = (found.document + len(ids), columns[found.column], found.count, found.template)
+            for whole, piece in zip(entries, (*pieces, each.held), strict=True):
+                whole.frombytes(piece.astype(np.int32).tobytes())
+            lengths.extend(each.lengths.tolist())
             ids += each.ids
-        lengths, held, *arrays = map(np.concatenate, zip(*pieces, strict=True))
-        cf, spectrum = totals[: len(columns), 0], totals[: len(columns), 1:].astype(np.int32)
-        return cls(ids, list(columns), lengths, cf, spectrum, Occurrences(*arrays), held)
+        *arrays, held = map(np.asarray, entries)
+        totals = totals[: len(vocabulary)]
+        by_term = (totals[:, 0].copy(), totals[:, 1:].astype(np.int32))
+        return cls(ids, vocabulary.terms, np.asarray(lengths), *by_term, Occurrences(*arrays), held)
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         """All but the ids and the terms."""
@@ -83,12 +92,12 @@ class Tally:
             "cf": self.cf,
             "spectrum": self.spectrum,
             "held": self.held,
+            "sampled": np.array([self.sampled]),
         }
         return totals | vars(self.found)
 
     @classmethod
     def from_arrays(cls, ids: list[str], terms: list[str], arrays: dict[str, NDArray[Any]]) -> Self:
         found = Occurrences(*(arrays[name] for name in Occurrences.__annotations__))
-        return cls(
-            ids, terms, arrays["lengths"], arrays["cf"], arrays["spectrum"], found, arrays["held"]
-        )
+        totals = (arrays["lengths"], arrays["cf"], arrays["spectrum"])
+        return cls(ids, terms, *totals, found, arrays["held"], arrays["sampled"].item())

@@ -1,0 +1,115 @@
+"""Where batches are worked on: this machine's cores, or a Dask cluster."""
+
+import logging
+import re
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
+from functools import partial
+from itertools import islice
+from typing import Any, TypeAlias, TypeVar
+
+from docfreq_index.compiled import cores
+from docfreq_index.errors import DocfreqError, SettingsError, needs_extra
+from docfreq_index.text import Analyzer
+from docfreq_index.text.streams import map_in_threads
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+R = TypeVar("R")
+Scheduler: TypeAlias = Any  # an address, a `distributed.Client`, or None
+
+# Given no address, or an inproc one, Dask would look for this machine's outside address.
+_ADDRESS = re.compile(r"((tcp|tls)://)?[^/\s]+:\d+")
+_MOST_IN_FLIGHT = 64
+_SECONDS_TO_START_PROCESSES = 1.0
+
+_client: ContextVar[Any] = ContextVar("client", default=None)
+
+
+@contextmanager
+def using(scheduler: Scheduler) -> Iterator[None]:
+    """Inside the block, `spread` works on this cluster. A client that is given stays open."""
+    if scheduler is None:
+        yield
+        return
+    with _connect(scheduler) if isinstance(scheduler, str) else nullcontext(scheduler) as client:
+        if not client.nthreads():
+            log.warning("The Dask cluster has no workers yet; waiting for one.")
+        token = _client.set(client)
+        try:
+            yield
+        finally:
+            _client.reset(token)
+
+
+def on_cluster() -> bool:
+    return _client.get() is not None
+
+
+def spread(
+    function: Callable[[T], R], batches: Iterable[T], analyzer: Analyzer | None = None
+) -> Iterator[R]:
+    """A lazy `map`, in order, with a few batches in flight. Name any analyzer that it runs."""
+    if on_cluster():
+        return _on_dask(_client.get(), function, batches)
+    if analyzer is None or analyzer.name == "standard":  # these release the GIL
+        return map_in_threads(function, batches)
+    if analyzer.name == "custom":  # may be neither picklable nor safe in threads
+        return map(function, batches)
+    return _in_processes(function, batches)
+
+
+def _connect(address: str) -> Any:
+    if not _ADDRESS.fullmatch(address):
+        raise SettingsError(f"scheduler cannot be {address!r}. Expected tcp://HOST:PORT")
+    with needs_extra("dask"):
+        from distributed import Client
+    try:
+        return Client(address, set_as_default=False)
+    except (OSError, RuntimeError, ValueError) as error:
+        raise DocfreqError(f"{address}: cannot reach a Dask scheduler ({error})") from error
+
+
+def _on_dask(client: Any, function: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]:
+    from distributed import KilledWorker
+
+    def submit(batch: T) -> Any:
+        # As part of its task, and not scattered, a batch outlives the worker that was given it.
+        return client.submit(partial(function, batch), pure=False)
+
+    threads = sum(client.nthreads().values())
+    try:
+        yield from _in_order(submit, batches, min(2 * threads + 2, _MOST_IN_FLIGHT))
+    except (KilledWorker, CancelledError) as error:
+        raise DocfreqError(f"the Dask cluster gave up on a batch: {error}") from error
+
+
+def _in_processes(function: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]:
+    from multiprocessing import current_process
+
+    batches, start = iter(batches), time.perf_counter()
+    alone = cores() == 1 or current_process().daemon
+    for batch in batches:  # a short job is done before workers could start
+        yield function(batch)
+        if not alone and time.perf_counter() - start > _SECONDS_TO_START_PROCESSES:
+            break
+    else:
+        return
+    from loky import ProcessPoolExecutor
+
+    # With one core each, the workers' analyzers start no workers of their own.
+    with ProcessPoolExecutor(cores(), env={"NUMBA_NUM_THREADS": "1"}) as pool:
+        yield from _in_order(partial(pool.submit, function), batches, 2 * cores())
+
+
+def _in_order(submit: Callable[[T], Any], batches: Iterable[T], in_flight: int) -> Iterator[Any]:
+    futures = map(submit, batches)
+    running = deque(islice(futures, in_flight))
+    while running:
+        yield running.popleft().result()
+        running.extend(islice(futures, 1))

@@ -1,0 +1,44 @@
+import json
+
+import numpy as np
+import pytest
+
+from docfreq_index import workers
+from docfreq_index.detect import fitting, streaming
+from docfreq_index.sources import batch
+from tests import corpora
+
+
+@pytest.fixture(autouse=True)
+def small_batches(monkeypatch):
+    """Make a small corpus take the way of a large one."""
+    monkeypatch.setattr(streaming, "HEAD_CHARACTERS", 30_000)
+    monkeypatch.setattr(streaming, "BATCH_CHARACTERS", 40_000)
+    monkeypatch.setattr(fitting, "BATCH_TOKENS", 9_000)
+    monkeypatch.setattr(workers, "_SECONDS_TO_START_PROCESSES", 0)
+    monkeypatch.setattr(batch, "MAX_ROWS", 70)
+
+
+@pytest.fixture(scope="session")
+def large(tmp_path_factory):
+    """A site with some titles, empty pages, and pages with the same words in another order."""
+    texts = corpora.site(900).texts
+    texts += ["", *(" ".join(reversed(text.split())) for text in texts[1:200:10]), ""]
+    rows = (
+        {"id": f"d{number}", "text": text, "title": text[-20:] if number % 200 < 30 else ""}
+        for number, text in enumerate(texts)
+    )
+    path = tmp_path_factory.mktemp("large") / "docs.jsonl"
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+@pytest.fixture
+def assert_same():
+    def assert_same(one, other):
+        for name in ("ids", "terms", "templates", "suspects", "settings", "min_documents"):
+            assert getattr(one, name) == getattr(other, name), name
+        assert one.matcher.to_json() == other.matcher.to_json()
+        assert np.array_equal(one.matrix.toarray(), other.matrix.toarray())
+
+    return assert_same
