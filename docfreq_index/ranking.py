@@ -113,16 +113,20 @@ class Ranker:
         Give the terms in order and with their repeats. Each distinct one is scored once.
         """
         pasted = pasted_terms(query, self._matcher) if self._matcher else set()
+        rows, scores, real = self.hits(query, pasted)
+        scores = demoted(scores, real)
+        if hide:
+            rows, scores = rows[real], scores[real]
+        best = np.argsort(-scores, kind="stable")[:limit]
+        return rows[best], scores[best]
+
+    def hits(self, query: Sequence[str], pasted: set[str]) -> tuple[Ints, Floats, Bools]:
+        """The rows that match, ascending, their scores before demotion, and which are real."""
         terms = [term for term in dict.fromkeys(query) if term in self._columns]
         columns = np.array([self._columns[term] for term in terms], np.int64)
         boosts = np.repeat([FLOOR if term in pasted else 1.0 for term in terms], self._df[columns])
         postings = ranges(self._starts[columns], self._df[columns])
         owners = self._rows[postings]
         rows = np.flatnonzero(np.bincount(owners))
-        real = np.bincount(owners, self._real[postings])[rows] > 0
-        totals = np.bincount(owners, self._scores[postings] * boosts)[rows]
-        scores = demoted(totals.astype(float), real)
-        if hide:
-            rows, scores = rows[real], scores[real]
-        best = np.argsort(-scores, kind="stable")[:limit]
-        return rows[best], scores[best]
+        scores = np.bincount(owners, self._scores[postings] * boosts)[rows].astype(float)
+        return rows, scores, np.bincount(owners, self._real[postings])[rows] > 0

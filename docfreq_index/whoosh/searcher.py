@@ -1,7 +1,9 @@
 """Whoosh's searcher, which ranks without the templates."""
 
+import sys
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -100,13 +102,19 @@ class Searcher(searching.Searcher):
         return read_ids(self._keeper.files, self.ixreader, self.fields.id)
 
     def similar(self, id: str, field: str | None = None, limit: int = 10) -> Results:
-        """`more_like` the document with this id, on enough key terms to cover its subject."""
+        """The documents most like the one with this id: `more_like`, on more and better terms."""
         name = self.fields.one(field)
         if not (self.schema[name].stored or self.schema[name].vector):
             raise InputError(f"the index holds neither the text nor the vectors of {name!r}")
         number = number_of(id, self.ids)
-        results: Results = self.more_like(number, name, top=limit, numterms=_KEY_TERMS)
-        return results
+        view, to_bytes = self.views.get(name), self.schema[name].to_bytes
+        df = view.real_df if view else partial(self.doc_frequency, name)
+        # The rarest terms lead, but one that no other document has, such as a value in a table,
+        # would only take the place of one that can find something.
+        ranked = self.key_terms([number], name, sys.maxsize, normalize=False)
+        shared = ((word, weight) for word, weight in ranked if df(to_bytes(word)) > 1)
+        terms = [query.Term(name, word, weight) for word, weight in islice(shared, _KEY_TERMS)]
+        return self.search(query.Or(terms), limit=limit, mask={number})
 
     @cached_property
     def removed(self) -> dict[str, Kept]:

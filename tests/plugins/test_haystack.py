@@ -92,11 +92,8 @@ def seen(corpus, tmp_path_factory):
     (project / "pages").mkdir()
     for name, content in PROJECT.items():
         (project / name).write_text(content)
-    texts = [
-        *corpus.texts[:120],
-        "otters hunt fish",
-        f"otters hunt fish along cold rivers {NOTICE}",
-    ]
+    twin = "otters hunt fish"
+    texts = [*corpus.texts[:120], twin, f"{twin} {twin} {NOTICE}"]
     (project / "texts.json").write_text(json.dumps(texts))
     (project / "tmp").mkdir()
     environment = os.environ | {"TMPDIR": str(project / "tmp")}

@@ -108,8 +108,9 @@ def test_a_file_of_queries_is_bags_of_words(run, folder, tmp_path):
 
 
 def test_similar(run, folder, corpus, fill):
-    fill(open_index(folder), [corpus.bodies[4]], start=300)
-    assert found(run, "similar", folder, "d4")[0]["id"] == "d300"
+    values = " ".join(map(str, range(1000, 1040)))  # rarer than any word, and no use
+    fill(open_index(folder), [f"{corpus.bodies[4]} {values}"], start=300)
+    assert found(run, "similar", folder, "d300")[0]["id"] == "d4"
     assert "no document 'd999'" in run("similar", folder, "d999").err
 
 
