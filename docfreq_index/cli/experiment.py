@@ -1,14 +1,14 @@
 """`docfreq experiment`."""
 
 import logging
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from docfreq_index.cli.options import DETECTING, READING, Sources, with_settings
-from docfreq_index.cli.output import Row, RowFormat, show, show_csv, show_json, table
+from docfreq_index.cli.output import Row, RowFormat, console, show, show_csv, show_json, table
 from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
 
@@ -58,7 +58,7 @@ def experiment(
     ] = None,
 ) -> None:
     """Measure what filtering does to search, with or without queries and judgments."""
-    from docfreq_index.experiment import Plan, run_experiment, save_experiment
+    from docfreq_index.experiment import Change, Plan, run_experiment, save_experiment
     from docfreq_index.experiment.saving import check_unused
     from docfreq_index.loading import load_counts
     from docfreq_index.sources import beir_files, read_qrels, read_queries
@@ -85,29 +85,40 @@ def experiment(
     if format == "json":
         show_json(result.to_json() | {"changes": list(map(asdict, changed))})
     elif format == "csv":
-        show_csv(result.rows, list(result.rows[0]))
+        if changes:
+            show_csv(map(asdict, changed), [field.name for field in fields(Change)])
+        else:
+            show_csv(result.rows, list(result.rows[0]))
         log.info("%s", result.verdict)
     else:
-        rows = [_system_row(row, result) for row in result.rows]
-        show(table(rows, {"change": "+.3f", "removed": ".1%"}), "")
+        show(_systems_table(result), "")
         if changed:
-            heading = f"The searches that {changes or rows[1]['system']} changes most:"
+            heading = f"The searches that {changes or result.rows[1]['system']} changes most:"
             show(heading, table(list(map(_change_row, changed))), "")
         show(result.verdict)
 
 
+def _systems_table(result: "Experiment") -> Any:
+    rows = [_system_row(row, result) for row in result.rows]
+    drawn: Any = table(rows, {"change": "+z.3f", "removed": ".1%"})
+    if result.measures and console().width < 100:  # the usual table then just fits in 80
+        drawn.padding = 0
+    return drawn
+
+
 def _system_row(row: Row, result: "Experiment") -> Row:
-    cells = {key: row[key] for key in ("system", *result.measures)}
+    cells = {key: row[key] for key in ("system", *result.measures[:1])}
     if result.measures:
         keys = "change", "low", "high", "better", "worse", "p_holm"
         change, low, high, better, worse, p = (row[f"{result.measures[0]} {key}"] for key in keys)
         cells |= {
             "change": change,
-            "95% interval": None if low is None else f"{low:+.3f} {high:+.3f}",
+            "95% interval": None if low is None else f"{low:+z.3f} {high:+z.3f}",
             "better": better,
             "worse": worse,
             "p": None if p is None else "<.001" if p < 0.001 else f"{p:.3f}",
         }
+        cells |= {measure: row[measure] for measure in result.measures[1:]}
     else:
         cells |= {key: row[key] for key in ("searches changed", "documents replaced")}
     return cells | {"removed": row["postings removed"]}

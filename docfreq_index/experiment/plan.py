@@ -116,7 +116,8 @@ def _swept(entry: Entry) -> Iterator[dict[str, Any]]:
     if isinstance(entry, str):
         word = entry.lower()
         entry = {"templates": word} if word in get_args(Filter) else {"method": entry}
-    fixed = dict(_checked("its keys", entry, dict[str, Any]))
+    given = _checked("its keys", entry, dict[str, Any]).items()
+    fixed = {key: value for key, value in given if value is not None or key not in _OWN}
     sweep = _checked("sweep", fixed.pop("sweep", None) or {}, dict[str, list[Any]])
     if not all(sweep.values()):
         raise SettingsError("sweep: a list is empty")

@@ -52,7 +52,7 @@ def run_experiment(
         split = counts.analyzer.terms if counts.analyzer else str.split
         terms = {query: split(text) for query, text in texts.items()}
     else:
-        removed = Engine(counts, systems[1], analyses[systems[1].name]).removed
+        removed = Engine(counts, systems[1], analyses[systems[1].name], {}).removed
         texts = {word: word for word in trial_words(counts, removed)}
         terms = {word: [word] for word in texts}
         notes.append(f"With no queries given, {len(texts):,} common or template words were tried.")
@@ -61,9 +61,9 @@ def run_experiment(
     runs, scores = {}, {}
     with progress.task("Searching", len(systems) * len(terms)) as advance:
         for system in systems:
-            engine, rankings = Engine(counts, system, analyses[system.name]), {}
+            engine, rankings = Engine(counts, system, analyses[system.name], terms), {}
             for query in terms:
-                rankings[query] = engine.search(terms[query], plan.depth, own.get(query))
+                rankings[query] = engine.search(query, plan.depth, own.get(query))
                 advance(1)
             runs[system.name] = Run(rankings, engine.removed)
             if judge:
