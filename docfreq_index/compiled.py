@@ -35,6 +35,13 @@ def in_threads(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
         return list(pool.map(function, items))
 
 
+def at_once(first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
+    """Run two jobs side by side, the first of them in this thread."""
+    with ThreadPoolExecutor(1) as pool:
+        pending = pool.submit(second)
+        return first(), pending.result()
+
+
 class _Kernel:
     """Puts off importing numba, which commands on a saved analysis or an index never need."""
 

@@ -1,6 +1,5 @@
 """The `docfreq` command. Each command imports what it needs when it runs, to keep start-up quick."""
 
-import os
 import sys
 import warnings
 from importlib import import_module
@@ -26,9 +25,8 @@ app = typer.Typer(
 )
 for _panel, _names in _COMMANDS.items():
     for _name in _names:
-        if os.path.exists(f"{os.path.dirname(__file__)}/{_name}.py"):
-            _command = getattr(import_module(f"{__name__}.{_name}"), _name)
-            app.command(_name, rich_help_panel=_panel)(_command)
+        _command = getattr(import_module(f"{__name__}.{_name}"), _name)
+        app.command(_name, rich_help_panel=_panel)(_command)
 
 
 @app.callback()

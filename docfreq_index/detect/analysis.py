@@ -82,7 +82,7 @@ class Analysis:
     def min_documents(self) -> int:
         """The fewest documents of the corpus in which a template could have been found."""
         assert self.settings.min_documents
-        return round(self.settings.min_documents * max(1, self.n_documents / self.settings.sample))
+        return round(self.settings.min_documents / self._tally.sampled)
 
     @cached_property
     def matrix(self) -> Sparse:

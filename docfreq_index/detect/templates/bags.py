@@ -5,21 +5,24 @@ import numpy as np
 from docfreq_index.arrays import Ints
 from docfreq_index.detect.part import Part
 from docfreq_index.detect.templates.floors import floors
-from docfreq_index.detect.templates.remainder import LONG, WIDE, Found, Remainder, Shape
-from docfreq_index.detect.templates.seeds import Seed, pair_seeds, term_seeds
+from docfreq_index.detect.templates.remainder import LONG, WIDE, Found, Shape
+from docfreq_index.detect.templates.search import Search, Seed
+from docfreq_index.detect.templates.term_seeds import locked_terms, pair_seeds, term_seed
 
 _SAMPLE = 100
 
 
-class BagSearch:
-    def __init__(self, remainder: Remainder) -> None:
-        self._remainder = remainder
+class BagSearch(Search):
+    def first_seeds(self) -> list[Seed]:
+        # A term with more partners is purer, and is likelier to find its template whole.
+        locked = locked_terms(self.remainder).items()
+        seeds = [term_seed(self.remainder, term, np.clip(bits, 12, LONG)) for term, bits in locked]
+        return [*seeds, *pair_seeds(self.remainder)]
 
-    def seeds(self) -> list[Seed]:
-        return [*term_seeds(self._remainder), *pair_seeds(self._remainder)]
+    second_seeds = first_seeds
 
     def claim(self, documents: Ints, seed: Seed) -> Found | None:
-        remainder = self._remainder
+        remainder = self.remainder
         documents = self._purified(documents)
         for _ in range(3):
             part = self._describe(documents)
@@ -48,13 +51,11 @@ class BagSearch:
         steady = terms[counts.var(axis=0) <= 0.45 * counts.mean(axis=0)]
         if len(steady) < 3:
             return documents
-        carriers = documents[
-            (self._remainder.bags.held(documents, steady) > 0).mean(axis=1) >= 0.75
-        ]
-        return carriers if len(carriers) >= self._remainder.min_documents else documents
+        carriers = documents[(self.remainder.bags.held(documents, steady) > 0).mean(axis=1) >= 0.75]
+        return carriers if len(carriers) >= self.remainder.min_documents else documents
 
     def _describe(self, documents: Ints) -> Part | None:
-        remainder, sample = self._remainder, documents[:_SAMPLE]
+        remainder, sample = self.remainder, documents[:_SAMPLE]
         terms, counts = self._common(sample, 0.9)
         floor = floors(counts, remainder.lengths[sample])
         terms, counts, floor = terms[floor > 0], counts[:, floor > 0], floor[floor > 0]
@@ -67,11 +68,11 @@ class BagSearch:
         )
 
     def _common(self, documents: Ints, share: float) -> tuple[Ints, Ints]:
-        terms = self._remainder.common(documents, share)
-        return terms, self._remainder.bags.held(documents, terms)
+        terms = self.remainder.common(documents, share)
+        return terms, self.remainder.bags.held(documents, terms)
 
     def _shape(self, part: Part, n_documents: int) -> Shape | None:
-        remainder = self._remainder
+        remainder = self.remainder
         flagged = remainder.suspect[part.terms].sum()
         share = n_documents / len(remainder)
         if flagged and share >= (WIDE if len(part.terms) >= 3 else 1 - WIDE):

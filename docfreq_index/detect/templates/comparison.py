@@ -35,7 +35,7 @@ class Comparison:
 
     Attributes:
         ends: Each link's two terms.
-        counts: Documents × links.
+        counts, df: Documents × links, and the documents that have each link.
         floor: Each link's guaranteed count, or 0.
         steady: Which links stand exactly once, or exactly twice, more often than chance allows.
         usual: Each link's count in a typical document.
@@ -67,6 +67,7 @@ class Comparison:
         self.hits = Hits(np.repeat(np.arange(len(sizes)), sizes), seen.first, seen.second)
 
         self.counts = self.table(self.hits)
+        self.df = np.count_nonzero(self.counts, axis=0)
         self.lengths = np.bincount(self.stream.document[text.open], minlength=self.n)
         self.floor = floors(self.counts, self.lengths)
         # A natural word has any one count in at most 1/e of the documents.
@@ -117,6 +118,7 @@ class Pieces:
     def __init__(self, comparison: Comparison, links: Bools) -> None:
         self._comparison = comparison
         self.hits = comparison.of(links)
+        self._cells = comparison.cells(self.hits)
         self.chains = self.hits.chains(comparison.stream)
         self.n = int(self.chains.max(initial=-1)) + 1
         piece = np.full(len(comparison.stream.terms), -1)
@@ -137,9 +139,11 @@ class Pieces:
 
     def usually(self, pieces: Bools, share: float = USUALLY) -> Bools:
         """The links that stand in one of some pieces, in most documents that have them."""
-        comparison = self._comparison
-        present = np.count_nonzero(comparison.counts, axis=0) / comparison.n
-        return comparison.spread(self.hits[pieces[self.chains]]) >= share * present
+        if not pieces.any():
+            return np.zeros(len(self._comparison.ends), bool)
+        cells = np.zeros(self._comparison.counts.shape, bool)
+        cells.ravel()[self._cells[pieces[self.chains]]] = True
+        return np.asarray(cells.sum(axis=0) >= share * self._comparison.df)
 
     @cached_property
     def words(self) -> tuple[Ints, Ints, Ints]:
@@ -170,16 +174,14 @@ class Pieces:
     def gathered(self) -> Bools:
         """The links that a document usually has all in one piece."""
         comparison = self._comparison
-        _, distinct = np.unique(
-            comparison.cells(self.hits) * self.n + self.chains, return_index=True
-        )
+        _, distinct = np.unique(self._cells * self.n + self.chains, return_index=True)
         return np.asarray((comparison.table(self.hits[distinct]) == 1).mean(axis=0) >= USUALLY)
 
     def sizes(self) -> Ints:
         """How many hits each link's piece has, at the least, in three documents of four."""
         comparison = self._comparison
         size = np.bincount(self.chains)[self.chains]
-        descending = size[np.lexsort((-size, comparison.cells(self.hits)))]
+        descending = size[np.lexsort((-size, self._cells))]
         counts = comparison.table(self.hits)
         # Natural uses form the smallest pieces, so the template's own are the first one or two.
         own = offsets(counts.ravel())[:-1].reshape(counts.shape) + comparison.twice

@@ -6,37 +6,36 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from docfreq_index.arrays import Floats
+from docfreq_index.compiled import at_once
 from docfreq_index.counts import Counts
 from docfreq_index.detect.findings import Findings, Flag
 from docfreq_index.detect.rules import Rules
 from docfreq_index.detect.templates import joining
 from docfreq_index.detect.templates.bags import BagSearch
 from docfreq_index.detect.templates.order import OrderSearch
-from docfreq_index.detect.templates.remainder import Found, Remainder
-from docfreq_index.detect.templates.search import Search
+from docfreq_index.detect.templates.remainder import Found, Remainder, frequent_terms
 from docfreq_index.detect.templates.shared import why_shared
+from docfreq_index.detect.templates.term_seeds import term_seed
 from docfreq_index.detect.templates.text import Text
+from docfreq_index.detect.templates.topics import Topics
 from docfreq_index.detect.templates.values import values
-from docfreq_index.detect.topics import Topics
 from docfreq_index.settings import Settings
-
-LOG = []
 
 
 def find(counts: Counts, settings: Settings) -> Findings:
-    remainder = Remainder(counts, settings)
-    text = None
-    if counts.order is not None:
-        text = Text.of(remainder.numbers[counts.order], counts.lengths, len(remainder.terms))
-    search = Search(remainder, OrderSearch(remainder, text) if text else BagSearch(remainder))
-    search.sweep()
+    assert settings.min_documents
+    vocabulary = frequent_terms(counts, settings.min_documents)
+    remainder, text = at_once(
+        lambda: Remainder(counts, vocabulary, settings), lambda: Text.of(counts, vocabulary)
+    )
+    search = OrderSearch(remainder, text) if text else BagSearch(remainder)
+    search.sweep(search.first_seeds())
 
     # Fitted to what is left, the mixture's components are topics rather than templates.
-    left = remainder.matrix()
-    topics = Topics.fit(left, remainder.df)
-    topic_q = topics.beyond(left) if topics else np.ones(len(remainder.terms))
-    remainder.suspect |= topic_q <= settings.false_discovery_rate
-    search.sweep()
+    topics, seeds = at_once(lambda: Topics(remainder.matrix(), remainder.df), search.second_seeds)
+    beyond = np.flatnonzero(topics.q <= settings.false_discovery_rate)
+    remainder.suspect[beyond] = True
+    search.sweep([*seeds, *(term_seed(remainder, term) for term in beyond)])
 
     found = search.found
     hosts = joining.hosts(found, len(counts))
@@ -45,21 +44,15 @@ def find(counts: Counts, settings: Settings) -> Findings:
         for part, each in enumerate(found)
     ]
     leaders = joining.leaders(found, hosts, reasons, len(counts))
-    import os
-
-    if os.environ.get("NOJOIN"):
-        leaders = list(range(len(found)))
     names = joining.names(found, leaders, remainder.terms)
     shared = {name: reason for leader, name in names.items() if (reason := reasons[leader])}
-    LOG[:] = [(found[l].shape, reasons[l], leaders.count(l)) for l in names]
-    LOG.append([remainder.terms[t] for t in np.flatnonzero(topic_q <= 0.01)])
     homes = [None if reasons[leader] else names[leader] for leader in leaders]
     fills = values(text, remainder, found, homes) if text else {}
     return Findings(
         _rules(found, remainder.terms, [names[leader] for leader in leaders], shared),
-        _flags(found, homes, remainder, topic_q, fills, settings.false_discovery_rate),
+        _flags(found, homes, remainder, topics.q, fills, settings.false_discovery_rate),
         {name: example for leader, name in names.items() if (example := found[leader].example)},
-        topics=topics and topics.portable(remainder.terms),
+        topics=topics.portable(remainder.terms),
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from docfreq_index.arrays import Ints, Sparse, ranges
 from docfreq_index.counts import Counts
 from docfreq_index.detect.by_counts import Bags
-from docfreq_index.detect.part import UNKNOWN, Part
+from docfreq_index.detect.part import Part
 from docfreq_index.detect.term_tests import judge_terms
 from docfreq_index.settings import Settings
 
@@ -49,8 +49,14 @@ class Found:
         return float(np.median(self.sizes))
 
 
+def frequent_terms(counts: Counts, min_documents: int) -> Ints:
+    """The columns that could be in a template, sorted by term so that no result depends on theirs."""
+    frequent = np.flatnonzero(counts.term_df >= min_documents).tolist()
+    return np.array(sorted(frequent, key=counts.terms.__getitem__), np.int64)
+
+
 class Remainder:
-    """The counts of the terms that are frequent enough to be in a template, in sorted order.
+    """The counts of some columns, numbered in the given order.
 
     Attributes:
         df, whole_cf: Of each term, in the corpus as it was.
@@ -59,15 +65,10 @@ class Remainder:
         repeating: Those that the repeats test has.
     """
 
-    def __init__(self, counts: Counts, settings: Settings) -> None:
+    def __init__(self, counts: Counts, columns: Ints, settings: Settings) -> None:
         assert settings.min_documents
         self.min_documents = settings.min_documents
-        frequent = np.flatnonzero(counts.term_df >= self.min_documents).tolist()
-        columns = np.array(sorted(frequent, key=counts.terms.__getitem__), np.int64)
         self.terms = [counts.terms[column] for column in columns]
-        self.numbers = np.full(len(counts.terms), UNKNOWN, np.int32)
-        self.numbers[columns] = np.arange(len(columns))
-
         matrix = counts.matrix[:, columns]
         self.tests = judge_terms(matrix, counts.lengths, settings.false_discovery_rate)
         self.repeating = self.tests.repeats_q <= settings.false_discovery_rate

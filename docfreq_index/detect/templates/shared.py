@@ -8,7 +8,7 @@ from docfreq_index.arrays import Ints, owners
 from docfreq_index.counts import Counts
 from docfreq_index.detect.runs import Runs, recurring, run_starts
 from docfreq_index.detect.templates.remainder import WIDE, Found, Remainder
-from docfreq_index.detect.topics import Topics
+from docfreq_index.detect.templates.topics import Topics
 
 
 def why_shared(
@@ -16,7 +16,7 @@ def why_shared(
     hosts: Sequence[Found],
     counts: Counts,
     remainder: Remainder,
-    topics: Topics | None,
+    topics: Topics,
 ) -> str | None:
     """The reason that a part is content after all, if there is one."""
     # Text in many documents swamps any search for it, so it gets less benefit of the doubt.
@@ -32,7 +32,7 @@ def why_shared(
     # A site is a topic too, so what much of a site has is its furniture all the same.
     sites = [WIDE * len(host.documents) for host in hosts if host.shape in ("wide", "frame")]
     is_minor = len(found.documents) < min([len(counts) / 10, *sites])
-    if is_minor and not found.closes and topics and topics.is_topical(found.documents):
+    if is_minor and not found.closes and topics.is_topical(found.documents):
         return "topic"
     return None
 
@@ -42,7 +42,8 @@ def _is_quoted(found: Found, counts: Counts, remainder: Remainder) -> bool:
     largest = (found.sizes / found.room).max()
     if counts.order is None:  # it may be a header and a footer around an empty page
         return bool(largest >= 0.95 and len(found.documents) <= 3 * remainder.min_documents)
-    return found.pieces == 1 and (largest >= 0.85 or _repeated(counts, found.documents) >= 0.85)
+    has_original = largest >= 0.85 and len(found.documents) <= 5 * remainder.min_documents
+    return found.pieces == 1 and (has_original or _repeated(counts, found.documents) >= 0.85)
 
 
 def _in_titles(found: Found, counts: Counts, remainder: Remainder) -> bool:

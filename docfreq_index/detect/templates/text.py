@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 
 from docfreq_index.arrays import Bools, Floats, Ints
-from docfreq_index.detect.part import EDGE
+from docfreq_index.counts import Counts
+from docfreq_index.detect.part import EDGE, UNKNOWN
 from docfreq_index.detect.stream import Stream
 from docfreq_index.detect.templates.surprise import surprise
 
@@ -29,19 +30,22 @@ class Text:
     owner: Ints
 
     @classmethod
-    def of(cls, order: Ints, lengths: Ints, n_terms: int) -> Self:
-        stream = Stream(order, lengths)
+    def of(cls, counts: Counts, columns: Ints) -> Self | None:
+        """The text with some columns numbered in the given order, or None without word order."""
+        if counts.order is None:
+            return None
+        numbers = np.full(len(counts.terms), UNKNOWN, np.int32)
+        numbers[columns] = np.arange(len(columns))
+        stream = Stream(numbers[counts.order], counts.lengths)
         is_token = np.zeros(len(stream.terms), bool)
         is_token[stream.tokens] = True
         nobody = np.full(len(is_token), -1, np.int32)
-        return cls(stream, surprise(stream.terms, n_terms), is_token, stream.terms == EDGE, nobody)
+        return cls(
+            stream, surprise(stream.terms, len(columns)), is_token, stream.terms == EDGE, nobody
+        )
 
     def select(self, documents: Ints) -> tuple[Self, Ints]:
         """Some of the documents, and where each of their positions is in this text."""
         stream, origins = self.stream.select(documents)
         arrays = (self.surprise, self.open, self.frame, self.owner)
         return type(self)(stream, *(array[origins] for array in arrays)), origins
-
-    def open_positions(self) -> Ints:
-        """Where the open tokens of frequent terms are."""
-        return np.flatnonzero(self.open & (self.stream.terms >= 0))

@@ -1,0 +1,58 @@
+"""`docfreq report`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from docfreq_index.cli.options import DETECTING, READING, Sources, spare, with_settings
+from docfreq_index.cli.output import note
+from docfreq_index.cli.strip import Using
+from docfreq_index.errors import InputError
+from docfreq_index.settings import Settings
+
+if TYPE_CHECKING:
+    from docfreq_index.loading import Corpus
+    from docfreq_index.sources import Document
+
+
+@with_settings(*READING, *DETECTING, "min_share", "max_real_use")
+def report(
+    sources: Sources,
+    settings: Settings,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The HTML file to write.")],
+    using: Using = None,
+    no_text: Annotated[
+        bool,
+        typer.Option(
+            "--no-text", help="Leave out examples, wording and document ids. Single terms remain."
+        ),
+    ] = False,
+) -> None:
+    """Write an HTML page on which to see the templates, and to review them."""
+    from docfreq_index.loading import Corpus, NoTextError, load_analysis
+    from docfreq_index.report import write_report
+
+    saved = load_analysis([using], settings) if using else None
+    if saved:
+        made = saved.settings
+        settings = settings.replace(analyzer=made.analyzer, parts_of_speech=made.parts_of_speech)
+    corpus = Corpus(sources, settings)
+    spare([*corpus.paths(), *([Path(using)] if using else [])], output)
+    title = ", ".join("Standard input" if name == "-" else Path(name).name for name in sources[:3])
+    with corpus.rereadable():
+        analysis = saved or corpus.analysis()
+        try:
+            counts = corpus.counts(order=False)
+        except NoTextError:
+            counts = None
+        write_report(output, analysis, counts, _documents(corpus), title=title, text=not no_text)
+    note(f"Wrote {output}.")
+
+
+def _documents(corpus: "Corpus") -> Iterator["Document"]:
+    try:
+        yield from corpus.documents()
+    except InputError as error:
+        note(f"The report has no example documents ({error}).")

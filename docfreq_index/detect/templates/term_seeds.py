@@ -1,0 +1,92 @@
+"""Seeds from counts alone: terms that the tests flag, or that are locked together with others."""
+
+from functools import partial
+
+import numpy as np
+
+from docfreq_index.arrays import Floats, Ints
+from docfreq_index.compiled import cores, in_threads, kernel
+from docfreq_index.detect.templates.remainder import LONG, WIDE, Remainder
+from docfreq_index.detect.templates.search import Seed
+
+_GLANCE = 24  # documents of a term in which to look for its partners
+_COMMON = 200  # terms to try in pairs
+
+
+def term_seed(remainder: Remainder, term: int, bits: float = 12) -> Seed:
+    return Seed(remainder.df[term] * bits, partial(remainder.holders, term))
+
+
+def locked_terms(remainder: Remainder, commoner: float = np.inf) -> dict[int, float]:
+    """The flagged terms and those with enough steady partners, each with their bits of surprise.
+
+    A partner counts in full if it is in at most `commoner` times as many documents as the term.
+    """
+    matrix = remainder.matrix()
+    postings = matrix.tocsc()
+    df = np.diff(postings.indptr)
+    terms = np.flatnonzero(df >= remainder.min_documents)
+    bits = np.log2((remainder.lengths.sum() + 1) / np.maximum(remainder.cf, 1))
+    arrays = (matrix.indptr, matrix.indices, matrix.data, postings.indptr, postings.indices)
+    steady = partial(_steady_bits, *(each.astype(np.int32) for each in arrays), bits, commoner)
+    locked = np.concatenate(in_threads(steady, np.array_split(terms, 4 * cores())))
+    needed = np.where(df[terms] >= WIDE * len(remainder), LONG / 4, LONG * 2 / 3)
+    chosen = (locked >= needed) | remainder.suspect[terms]
+    return dict(zip(terms[chosen].tolist(), locked[chosen].round().tolist(), strict=True))
+
+
+def pair_seeds(remainder: Remainder) -> list[Seed]:
+    """Each common term with its strongest partner: alone, most of its documents are innocent."""
+    present = remainder.matrix() > 0
+    df = present.sum(axis=0)
+    common = np.argsort(-df, kind="stable")[: min(_COMMON, np.sum(df >= 0.05 * len(remainder)))]
+    present = present[:, common].astype(np.float32).toarray()
+    expected = np.outer(df[common], df[common]) / len(remainder)
+    excess = (present.T @ present - expected) / np.sqrt(expected) * ~np.eye(len(common), dtype=bool)
+
+    def holders(first: int, second: int) -> Ints:
+        return np.intersect1d(remainder.holders(first), remainder.holders(second))
+
+    return [
+        Seed(0, partial(holders, term, common[row.argmax()]))
+        for term, row in zip(common, excess, strict=True)
+        if row.max() >= 4
+    ]
+
+
+@kernel
+def _steady_bits(
+    starts: Ints,
+    terms: Ints,
+    counts: Ints,
+    bounds: Ints,
+    holders: Ints,
+    bits: Floats,
+    commoner: float,
+    seeds: Ints,
+) -> Floats:
+    """For each seed, the bits of the terms whose counts hardly vary over its documents.
+
+    A natural word's variance is at least its mean, and a template's is near zero.
+    """
+    sums = np.zeros((len(bits), 3), np.int64)
+    met = np.empty(len(bits) + 1, np.int32)
+    result = np.zeros(len(seeds))
+    for number, seed in enumerate(seeds):
+        own_df = bounds[seed + 1] - bounds[seed]
+        n, n_met = min(own_df, _GLANCE), 0
+        for document in holders[bounds[seed] : bounds[seed] + n]:
+            for entry in range(starts[document], starts[document + 1]):
+                term, count = terms[entry], np.int64(counts[entry])
+                met[n_met] = term
+                n_met += sums[term, 0] == 0
+                sums[term, 0] += 1
+                sums[term, 1] += count
+                sums[term, 2] += count * count
+        for term in met[:n_met]:
+            df, cf, squares = sums[term, 0], sums[term, 1], sums[term, 2]
+            if 10 * df >= 7 * n and squares / cf - cf / n <= 0.4:
+                weight = commoner * own_df / (bounds[term + 1] - bounds[term])
+                result[number] += bits[term] * min(1.0, weight)
+            sums[term, 0] = sums[term, 1] = sums[term, 2] = 0
+    return result
