@@ -15,6 +15,10 @@ class InputError(DocfreqError, ValueError):
     """Documents, queries, terms or arguments that cannot be used as given."""
 
 
+class NoTextError(InputError):
+    """A source that is asked for documents, and holds only what was worked out from them."""
+
+
 class SettingsError(DocfreqError, ValueError):
     """A setting that is unknown or out of range."""
 

@@ -17,8 +17,8 @@ from docfreq_index.counts import Counts
 from docfreq_index.detect import Analysis, analyze
 from docfreq_index.detect.fitting import Fit
 from docfreq_index.detect.streaming import analyze_stream, fit_stream
-from docfreq_index.errors import InputError, SettingsError
-from docfreq_index.settings import Settings
+from docfreq_index.errors import NoTextError, SettingsError
+from docfreq_index.settings import LIMITS, READING, WORD_LISTS, Settings
 from docfreq_index.sources import (
     Batch,
     Document,
@@ -35,10 +35,6 @@ from docfreq_index.text import as_analyzer
 
 Sources: TypeAlias = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 Plugin: TypeAlias = Callable[[str, Settings], Iterable[Mapping[str, Any]] | Counts | None]
-
-_READING = ("id_field", "text_field", "title_field", "encoding", "html")
-_WORD_LISTS = ("protect", "add", "disable")
-_LIMITS = ("min_share", "max_real_use")
 
 
 def load_documents(sources: Sources, settings: Settings) -> Iterator[Document]:
@@ -248,10 +244,6 @@ class _Index(_Source):
         return _adjusted(kept, self.settings)
 
 
-class NoTextError(InputError):
-    """A source that is asked for documents, and holds only what was worked out from them."""
-
-
 def _plugins() -> Iterator[Plugin]:
     from importlib.metadata import entry_points
 
@@ -269,14 +261,14 @@ def _needing_a_fit(analysis: Analysis, settings: Settings) -> list[str]:
     return [
         name
         for name, value in _changed(settings).items()
-        if name not in (*_READING, *_WORD_LISTS, *_LIMITS)
+        if name not in (*READING, *WORD_LISTS, *LIMITS)
         and value != getattr(analysis.settings, name)
     ]
 
 
 def _adjusted(analysis: Analysis, settings: Settings) -> Analysis:
     saved = analysis.settings
-    limits = {name: value for name, value in _changed(settings).items() if name in _LIMITS}
+    limits = {name: value for name, value in _changed(settings).items() if name in LIMITS}
     wanted = saved.replace(**limits, **_word_lists(saved, settings))
     return analysis if wanted == saved else analysis.with_settings(wanted)
 
@@ -285,5 +277,5 @@ def _word_lists(saved: Settings, asked: Settings) -> dict[str, list[str]]:
     """What is asked for now comes on top of what was saved, so no protected word is forgotten."""
     return {
         name: list(dict.fromkeys(getattr(saved, name) + getattr(asked, name)))
-        for name in _WORD_LISTS
+        for name in WORD_LISTS
     }

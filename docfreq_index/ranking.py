@@ -1,18 +1,15 @@
 """BM25 with template occurrences taken out, on arrays: for the searcher and for experiments."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from docfreq_index.arrays import Bools, Floats, Ints, Sparse, ranges
+from docfreq_index.arrays import Bools, Floats, Ints, Sparse, owners, ranges
+from docfreq_index.counts import Counts
 from docfreq_index.errors import InputError
-
-if TYPE_CHECKING:
-    from docfreq_index.counts import Counts
-    from docfreq_index.detect import Matcher
 
 Mode = Literal["keep", "demote", "hide"]
 
@@ -62,38 +59,31 @@ def demoted(scores: Floats, real: Bools) -> Floats:
     return np.where(real, scores, sunk)
 
 
-def pasted_terms(query: Sequence[str], matcher: "Matcher") -> set[str]:
-    """The terms that a long query holds only inside a known template."""
+def pasted_terms(query: Sequence[str], mask: Callable[[Sequence[str]], Bools]) -> set[str]:
+    """The terms that a long query holds only inside a known template, which `mask` marks."""
     if len(query) < _LONG_QUERY:
         return set()
-    meant = {term for term, cut in zip(query, matcher.mask(query), strict=True) if not cut}
+    meant = {term for term, cut in zip(query, mask(query), strict=True) if not cut}
     return set(query) - meant
 
 
 class Ranker:
-    """Ranks the documents of a `Counts` for a bag of words, as the Whoosh searcher does.
+    """Scores the documents of a `Counts` for a bag of words, as the Whoosh searcher does.
 
     The one difference is that Whoosh rounds document lengths.
 
     Args:
         template: The counts of template occurrences, with the shape of `counts.matrix`, as in
             `Match.matrix`. With none, this is plain BM25.
-        matcher: If given, a template that is pasted into a query is discounted.
     """
 
     def __init__(
-        self,
-        counts: "Counts",
-        template: Sparse | None = None,
-        matcher: "Matcher | None" = None,
-        *,
-        b: float = 0.75,
-        k1: float = 1.2,
+        self, counts: Counts, template: Sparse | None = None, *, b: float = 0.75, k1: float = 1.2
     ) -> None:
-        self._columns, self._matcher = counts.columns, matcher
+        self._columns = counts.columns
         postings = counts.matrix.tocsc()
         df = np.diff(postings.indptr)
-        rows, columns = postings.indices, np.repeat(np.arange(len(df)), df)
+        rows, columns = postings.indices, owners(df)
         real = postings.data
         if template is not None and template.nnz:
             real = real - template.tocsr()[rows, columns]
@@ -105,28 +95,15 @@ class Ranker:
             postings.data, real / postings.data, lengths[rows], real_df[columns]
         )
 
-    def search(
-        self, query: Sequence[str], limit: int | None = None, *, hide: bool = False
-    ) -> tuple[Ints, Floats]:
-        """The rows that hold any of the query's terms, best first, and their scores.
-
-        Give the terms in order and with their repeats. Each distinct one is scored once.
-        """
-        pasted = pasted_terms(query, self._matcher) if self._matcher else set()
-        rows, scores, real = self.hits(query, pasted)
-        scores = demoted(scores, real)
-        if hide:
-            rows, scores = rows[real], scores[real]
-        best = np.argsort(-scores, kind="stable")[:limit]
-        return rows[best], scores[best]
-
-    def hits(self, query: Sequence[str], pasted: set[str]) -> tuple[Ints, Floats, Bools]:
-        """The rows that match, ascending, their scores before demotion, and which are real."""
+    def hits(
+        self, query: Sequence[str], pasted: Collection[str] = ()
+    ) -> tuple[Ints, Floats, Bools]:
+        """The matching rows, ascending, their scores before demotion, and which are real."""
         terms = [term for term in dict.fromkeys(query) if term in self._columns]
         columns = np.array([self._columns[term] for term in terms], np.int64)
         boosts = np.repeat([FLOOR if term in pasted else 1.0 for term in terms], self._df[columns])
         postings = ranges(self._starts[columns], self._df[columns])
-        owners = self._rows[postings]
-        rows = np.flatnonzero(np.bincount(owners))
-        scores = np.bincount(owners, self._scores[postings] * boosts)[rows].astype(float)
-        return rows, scores, np.bincount(owners, self._real[postings])[rows] > 0
+        holders = self._rows[postings]
+        rows = np.flatnonzero(np.bincount(holders))
+        scores = np.bincount(holders, self._scores[postings] * boosts)[rows].astype(float)
+        return rows, scores, np.bincount(holders, self._real[postings])[rows] > 0

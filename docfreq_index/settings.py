@@ -15,6 +15,11 @@ PartsOfSpeech = Literal["all", "nouns", "proper-nouns"]
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 Several = Annotated[int, Meta(ge=2)]
 
+READING = ("id_field", "text_field", "title_field", "encoding", "html")
+WORD_LISTS = ("protect", "add", "disable")
+LIMITS = ("min_share", "max_real_use")
+FILTERING = (*WORD_LISTS, *LIMITS)  # what an analysis can take on with no new fit
+
 
 def _about(description: str) -> Meta:
     return Meta(description=description)

@@ -2,20 +2,16 @@
 
 import logging
 import re
-import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import partial
-from itertools import islice
 from typing import Any, TypeAlias, TypeVar
 
-from docfreq_index.compiled import cores
 from docfreq_index.errors import DocfreqError, SettingsError, needs_extra
+from docfreq_index.streams import in_order, map_in_processes, map_in_threads
 from docfreq_index.text import Analyzer
-from docfreq_index.text.streams import map_in_threads
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +22,6 @@ Scheduler: TypeAlias = Any  # an address, a `distributed.Client`, or None
 # Given no address, or an inproc one, Dask would look for this machine's outside address.
 _ADDRESS = re.compile(r"((tcp|tls)://)?[^/\s]+:\d+")
 _MOST_IN_FLIGHT = 64
-_SECONDS_TO_START_PROCESSES = 1.0
 
 _client: ContextVar[Any] = ContextVar("client", default=None)
 
@@ -61,7 +56,7 @@ def spread(
         return map_in_threads(function, batches)
     if analyzer.name == "custom":  # may be neither picklable nor safe in threads
         return map(function, batches)
-    return _in_processes(function, batches)
+    return map_in_processes(function, batches)
 
 
 def _connect(address: str) -> Any:
@@ -84,32 +79,6 @@ def _on_dask(client: Any, function: Callable[[T], R], batches: Iterable[T]) -> I
 
     threads = sum(client.nthreads().values())
     try:
-        yield from _in_order(submit, batches, min(2 * threads + 2, _MOST_IN_FLIGHT))
+        yield from in_order(submit, batches, min(2 * threads + 2, _MOST_IN_FLIGHT) - 1)
     except (KilledWorker, CancelledError) as error:
         raise DocfreqError(f"the Dask cluster gave up on a batch: {error}") from error
-
-
-def _in_processes(function: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]:
-    from multiprocessing import current_process
-
-    batches, start = iter(batches), time.perf_counter()
-    alone = cores() == 1 or current_process().daemon
-    for batch in batches:  # a short job is done before workers could start
-        yield function(batch)
-        if not alone and time.perf_counter() - start > _SECONDS_TO_START_PROCESSES:
-            break
-    else:
-        return
-    from loky import ProcessPoolExecutor
-
-    # With one core each, the workers' analyzers start no workers of their own.
-    with ProcessPoolExecutor(cores(), env={"NUMBA_NUM_THREADS": "1"}) as pool:
-        yield from _in_order(partial(pool.submit, function), batches, 2 * cores())
-
-
-def _in_order(submit: Callable[[T], Any], batches: Iterable[T], in_flight: int) -> Iterator[Any]:
-    futures = map(submit, batches)
-    running = deque(islice(futures, in_flight))
-    while running:
-        yield running.popleft().result()
-        running.extend(islice(futures, 1))

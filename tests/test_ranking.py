@@ -36,23 +36,23 @@ def template(corpus, counts):
 
 def test_with_no_template_it_is_bm25(corpus, counts):
     query = [*corpus.bodies[0].split()[:6], "privacy", "unknown"]
-    found = dict(zip(*Ranker(counts).search(query), strict=True))
-    assert found == pytest.approx(by_hand([Counter(text.split()) for text in corpus.texts], query))
+    rows, scores, real = Ranker(counts).hits(query)
+    expected = by_hand([Counter(text.split()) for text in corpus.texts], query)
+    assert dict(zip(rows, scores, strict=True)) == pytest.approx(expected)
+    assert real.all()
 
 
-def test_real_hits_score_as_in_the_clean_corpus_and_the_rest_follow(corpus, counts, template):
+def test_real_hits_score_as_in_the_clean_corpus_and_the_rest_remain(corpus, counts, template):
     query = [corpus.bodies[0].split()[0], "privacy", "newsletter"]
     clean = by_hand([Counter(body.split()) for body in corpus.bodies], query)
-    ranker = Ranker(counts, template)
-    assert dict(zip(*ranker.search(query, hide=True), strict=True)) == pytest.approx(clean, 1e-4)
-    rows, scores = ranker.search(query)
-    assert set(rows[: len(clean)]) == set(clean)
-    assert set(rows) == set(Ranker(counts).search(query)[0])
+    rows, scores, real = Ranker(counts, template).hits(query)
+    assert dict(zip(rows[real], scores[real], strict=True)) == pytest.approx(clean, 1e-4)
+    assert list(rows) == list(Ranker(counts).hits(query)[0])
     assert scores.min() > 0
 
 
 def test_a_query_of_unknown_terms_finds_nothing(counts):
-    assert len(Ranker(counts).search(["unknown"])[0]) == 0
+    assert len(Ranker(counts).hits(["unknown"])[0]) == 0
 
 
 @pytest.mark.parametrize("scores", [[3.0, 1.0, 9.0, 2.0], [3.0, -1.0, 9.0, 2.0], [1.0] * 4])

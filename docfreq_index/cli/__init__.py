@@ -1,4 +1,4 @@
-"""The `docfreq` command. Each command imports what it needs when it runs, to keep start-up quick."""
+"""The `docfreq` command. Each command imports what it needs when it runs, so start-up is quick."""
 
 import sys
 import warnings

@@ -38,7 +38,7 @@ def analyze(
 
 def show_analysis(analysis: "Analysis", limit: int) -> None:
     """The main templates and the stoplist, in a screenful."""
-    show(analysis.summary())
+    show(*analysis.notes, analysis.summary())
     templates = [each for each in analysis.templates if each.status != "shared"]
     rows = [
         {

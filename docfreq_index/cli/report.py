@@ -9,7 +9,7 @@ import typer
 from docfreq_index.cli.options import DETECTING, READING, Sources, spare, with_settings
 from docfreq_index.cli.output import note
 from docfreq_index.cli.strip import Using
-from docfreq_index.errors import InputError
+from docfreq_index.errors import NoTextError
 from docfreq_index.settings import Settings
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def report(
     ] = False,
 ) -> None:
     """Write an HTML page on which to see the templates, and to review them."""
-    from docfreq_index.loading import Corpus, NoTextError, load_analysis
+    from docfreq_index.loading import Corpus, load_analysis
     from docfreq_index.report import write_report
 
     saved = load_analysis([using], settings) if using else None
@@ -54,5 +54,5 @@ def report(
 def _documents(corpus: "Corpus") -> Iterator["Document"]:
     try:
         yield from corpus.documents()
-    except InputError as error:
+    except NoTextError as error:
         note(f"The report has no example documents ({error}).")

@@ -10,7 +10,7 @@ import typer
 from docfreq_index.cli.options import DETECTING, READING, Sources, with_settings
 from docfreq_index.cli.output import note, printable
 from docfreq_index.cli.strip import Using
-from docfreq_index.errors import InputError
+from docfreq_index.errors import InputError, NoTextError
 from docfreq_index.settings import Settings
 
 Format = Literal[
@@ -52,7 +52,7 @@ def stoplist(
 ) -> None:
     """Print the words that are safe to drop everywhere."""
     from docfreq_index.export import export_stoplist
-    from docfreq_index.loading import Corpus, NoTextError, load_analysis
+    from docfreq_index.loading import Corpus, load_analysis
 
     corpus = Corpus(sources, settings)
 

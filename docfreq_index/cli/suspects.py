@@ -36,6 +36,7 @@ def suspects(
         columns = ("term", "kind", "share", "df", "q_value", "evidence")
         rows = [{column: row[column] for column in columns} for row in rows]
         show(table(rows, {"share": ".0%", "q_value": ".1g"}))
-    note(analysis.summary())
+    for line in (*analysis.notes, analysis.summary()):
+        note(line)
     if len(rows) < len(everyone):
         note(f"These are {len(rows):,} of {len(everyone):,} suspects; --limit lists more.")

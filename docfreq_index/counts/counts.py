@@ -14,8 +14,8 @@ from docfreq_index.counts.hashing import row_hashes
 from docfreq_index.counts.headings import DocumentLike, Headings
 from docfreq_index.counts.matrix import checked, stack, tally, with_columns
 from docfreq_index.errors import InputError
+from docfreq_index.streams import map_in_threads
 from docfreq_index.text import Analyzer, AnalyzerLike, Tokens, as_analyzer
-from docfreq_index.text.streams import batched, map_in_threads
 from docfreq_index.text.tokens import Vocabulary, joined
 
 
@@ -96,20 +96,6 @@ class Counts(Frequencies):
         headings = Headings()
         tokens = analyzer.stream(headings.texts(documents))
         return cls._count(tokens, analyzer, keep_order=True)._headed(headings, analyzer)
-
-    @classmethod
-    def in_batches(
-        cls,
-        documents: Iterable[DocumentLike],
-        *,
-        analyzer: AnalyzerLike = "standard",
-        order: bool = True,
-        characters: int = 16_000_000,
-    ) -> Iterator[Self]:
-        """Count a stream of any length, as consecutive parts of about this much text."""
-        analyzer, headings = as_analyzer(analyzer), Headings()
-        for texts in batched(headings.texts(documents), len, characters):
-            yield cls._count(analyzer.stream(texts), analyzer, order)._headed(headings, analyzer)
 
     @classmethod
     def from_tokens(

@@ -19,7 +19,7 @@ from docfreq_index.detect.results import Suspect, Template, list_suspects, list_
 from docfreq_index.detect.tally import Tally
 from docfreq_index.detect.topic_model import TopicModel
 from docfreq_index.errors import SettingsError, did_you_mean
-from docfreq_index.settings import Settings
+from docfreq_index.settings import FILTERING, Settings
 from docfreq_index.storage import File, Format
 from docfreq_index.text import Analyzer, AnalyzerLike
 
@@ -107,7 +107,8 @@ class Analysis:
         else:
             n = sum(each.status == "filtered" for each in self.templates)
             how = f"in {n:,} template{'s' * (n > 1)}" if n else f"by {self.settings.method}"
-            finding = f"{self.n_template_tokens / self.n_tokens:.1%} of the text of {corpus} is template, {how}."
+            share = self.n_template_tokens / self.n_tokens
+            finding = f"{share:.1%} of the text of {corpus} is template, {how}."
         return f"{finding} One in fewer than {self.min_documents:,} documents would be missed."
 
     def stoplist(self, min_share: float | None = None) -> list[str]:
@@ -149,7 +150,7 @@ class Analysis:
         names = self._findings.rules.names
         for name in set(settings.disable).difference(names, self.settings.disable):
             raise SettingsError(f"disable: no template named {name!r}{did_you_mean(name, names)}")
-        changes = {name: getattr(settings, name) for name in _FILTERING}
+        changes = {name: getattr(settings, name) for name in FILTERING}
         return type(self)(
             self._findings, self._tally, self.settings.replace(**changes), self.analyzer
         )
@@ -195,6 +196,3 @@ class Analysis:
 
     def _needed(self, suspect: Suspect) -> bool:
         return suspect.real_df > self.settings.max_real_use * self.n_documents
-
-
-_FILTERING = ("protect", "add", "disable", "min_share", "max_real_use")

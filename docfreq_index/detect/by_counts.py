@@ -69,8 +69,8 @@ class BagTable:
         shared = sp.csr_array(self._members @ (bags.left > 0).T)
         shared.data[2 * shared.data < np.repeat(self._sizes, np.diff(shared.indptr))] = 0
         shared.eliminate_zeros()
-        shares = []
-        for number in np.flatnonzero(np.diff(shared.indptr)):
+        shares: list[tuple[Ints, ...]] = []
+        for number in np.flatnonzero(np.diff(shared.indptr)).tolist():
             part = self.parts[number]
             documents = shared.indices[shared.indptr[number] : shared.indptr[number + 1]]
             cut = bags.explained(part, documents)

@@ -75,14 +75,15 @@ class Explanation:
 def _against(suspect: Suspect) -> str:
     reasons = "; ".join(_MEANINGS.get(kind, f"{kind} flags it") for kind in suspect.evidence)
     homes = f" ({', '.join(suspect.templates[:3])})" if suspect.templates else ""
-    if suspect.kind == "odd":
-        return f"{suspect.term!r} is statistically odd: {reasons}. No template has it, so it is not filtered."
-    if suspect.kind == "value":
-        return f"{suspect.term!r} is a value that fills a template{homes}, and as such is not filtered: {reasons}."
-    return (
-        f"{suspect.term!r} is template wording{homes} in {suspect.share:.0%} of its occurrences: {reasons}. "
-        f"It has a real use in {suspect.real_df:,} of its {suspect.df:,} documents."
-    )
+    verdict, outcome = {
+        "odd": ("statistically odd", "No template has it, so it is not filtered."),
+        "value": (f"a value that fills a template{homes}", "Values are not filtered."),
+        "wording": (
+            f"template wording{homes} in {suspect.share:.0%} of its occurrences",
+            f"It has a real use in {suspect.real_df:,} of its {suspect.df:,} documents.",
+        ),
+    }[suspect.kind]
+    return f"{suspect.term!r} is {verdict}: {reasons}. {outcome}"
 
 
 def _acquittal(term: str, df: int, spared: list[str], matcher: Matcher) -> str:

@@ -53,13 +53,17 @@ class Findings:
 
     def to_json(self) -> dict[str, Any]:
         """All but the topics."""
-        flags = {term: vars(flag) for term, flag in self.flags.items()}
-        return vars(self) | {"rules": self.rules.to_json(), "flags": flags, "topics": None}
+        return {
+            "rules": self.rules.to_json(),
+            "flags": {term: vars(flag) for term, flag in self.flags.items()},
+            "examples": self.examples,
+            "notes": self.notes,
+        }
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         flags = {term: Flag(**flag) for term, flag in stored["flags"].items()}
-        return cls(**stored | {"rules": Rules.from_json(stored["rules"]), "flags": flags})
+        return cls(Rules.from_json(stored["rules"]), flags, stored["examples"], stored["notes"])
 
 
 Method: TypeAlias = Callable[[Counts, Settings], Findings]

@@ -67,8 +67,6 @@ class Fit:
         if settings.min_documents is None:
             settings = settings.replace(min_documents=min(10, max(5, len(sample) // 30)))
         findings = method(sample, settings)
-        for line in findings.notes:
-            log.info("%s", line)
         names = findings.rules.names
         for name in sorted(set(settings.disable) - set(names)):
             log.warning("%s", f"disable: no template named {name!r}{did_you_mean(name, names)}")

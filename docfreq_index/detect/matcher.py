@@ -73,9 +73,10 @@ class Matcher:
         self.rules = rules
         self.settings = settings
         self.analyzer = analyzer
-        added = list(filter(None, map(self._terms_of, settings.add)))
+        self._known = set(chain(rules.terms, *rules.phrases))
+        added = list(filter(None, map(self.terms_of, settings.add)))
         self.added = {phrase[0] for phrase in added if len(phrase) == 1}
-        self.protected = {term for words in settings.protect for term in self._terms_of(words)}
+        self.protected = {term for words in settings.protect for term in self.terms_of(words)}
         vocabulary = chain(rules.terms, *rules.phrases, *added, self.protected)
         self._numbers = {term: number for number, term in enumerate(dict.fromkeys(vocabulary))}
         self._protected = self._number(list(self.protected))
@@ -129,7 +130,8 @@ class Matcher:
         cut |= self._added.locate(numbers, lengths if ordered else None)
         cut &= ~np.isin(numbers, self._protected)
         emptied = np.bincount(found.document[cut], found.count[cut], len(lengths)) == lengths
-        return cut & ~emptied[found.document]
+        cut &= ~emptied[found.document]
+        return cut
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """The start and end of each stretch of template text."""
@@ -152,6 +154,13 @@ class Matcher:
             cut_out(text, join_spans(tokens.spans[start:end], mask[start:end]))
             for text, start, end in zip(texts, ends - tokens.lengths, ends, strict=True)
         ]
+
+    def terms_of(self, words: str) -> list[str]:
+        """The terms that an entry of `protect` or `add` stands for."""
+        terms = self.analyzer.terms(words) if self.analyzer else words.split()
+        # A term may be copied from our output, and analysing a stem again can change it.
+        is_term = words in self._known and not (len(terms) == 1 and terms[0] in self._known)
+        return [words] if is_term else terms
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -192,9 +201,6 @@ class Matcher:
 
     def _number(self, terms: Sequence[str]) -> Ints:
         return np.array([self._numbers.get(term, UNKNOWN) for term in terms], np.int32)
-
-    def _terms_of(self, words: str) -> Sequence[str]:
-        return self.analyzer.terms(words) if self.analyzer else words.split()
 
     def _analyzer(self) -> Analyzer:
         if self.analyzer is None:

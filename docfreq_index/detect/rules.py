@@ -1,7 +1,7 @@
 """What a method of detection hands over: plain data that says which text to cut."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 from docfreq_index.detect.part import Part
@@ -45,4 +45,4 @@ class Rules:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"parts": [Part.from_json(part) for part in stored["parts"]]})
+        return replace(cls(**stored), parts=[Part.from_json(part) for part in stored["parts"]])

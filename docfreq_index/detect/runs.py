@@ -20,7 +20,7 @@ class Runs:
         self._sums = np.concatenate((np.zeros(1, np.uint64), (mixed * powers).cumsum()))
 
     def hashes(self, starts: Ints, stops: Ints) -> Ints:
-        return (self._sums[stops] - self._sums[starts]) * self._inverse_powers[starts]
+        return np.asarray((self._sums[stops] - self._sums[starts]) * self._inverse_powers[starts])
 
 
 def run_starts(lengths: Ints, size: int) -> Ints:
@@ -67,7 +67,7 @@ class PhraseTable:
         self._by_size = {int(size): hashes[sizes == size] for size in np.unique(sizes[sizes > 1])}
 
     def locate(self, order: Ints, lengths: Ints | None) -> Bools:
-        """Which tokens are in a phrase. Without `lengths` they have no order, so only words match."""
+        """Which tokens are in a phrase. Without `lengths`, or order, only words match."""
         mask = np.isin(order, self._words)
         if lengths is None:
             return mask

@@ -90,7 +90,7 @@ def link_keys(firsts: Ints, seconds: Ints) -> Ints:
 
 def link_ends(keys: Ints) -> Ints:
     """The inverse of `link_keys`, as rows of two terms."""
-    return np.column_stack(np.divmod(keys, 1 << 32)) + ALONE
+    return np.asarray(np.column_stack(np.divmod(keys, 1 << 32)) + ALONE)
 
 
 def within(marked: Bools, distance: int) -> Bools:

@@ -14,8 +14,8 @@ from docfreq_index.detect.matcher import Matcher
 from docfreq_index.detect.sampling import Shortlist
 from docfreq_index.detect.tally import Tally
 from docfreq_index.settings import Settings
+from docfreq_index.streams import batched
 from docfreq_index.text import Analyzer, as_analyzer
-from docfreq_index.text.streams import batched
 
 HEAD_CHARACTERS = 40_000_000  # counted as one stream, so that most corpora need no merging
 BATCH_CHARACTERS = 3_000_000

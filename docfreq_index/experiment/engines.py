@@ -1,26 +1,20 @@
 """Each system as a search engine on the corpus's matrix."""
 
-import logging
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import NamedTuple, TypeAlias, cast
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from docfreq_index.arrays import Bools, Floats, Ints, Sparse, offsets
+from docfreq_index.arrays import Floats, Ints, Sparse
 from docfreq_index.counts import Counts
-from docfreq_index.detect import Analysis, Matcher, analyze
+from docfreq_index.detect import Analysis, analyze
 from docfreq_index.experiment.plan import System
 from docfreq_index.ranking import Ranker, demoted, pasted_terms
-from docfreq_index.settings import Settings
+from docfreq_index.settings import FILTERING, Settings
 from docfreq_index.text import Tokens
 
 Queries: TypeAlias = Mapping[str, Sequence[str]]  # each one's terms, by its id
-
-# The settings that `Analysis.with_settings` takes on with no new fit.
-_FILTERING = ("protect", "add", "disable", "min_share", "max_real_use")
 
 
 class Ranking(NamedTuple):
@@ -48,10 +42,9 @@ class Fits:
         self._fits: dict[Settings, Analysis] = {}
 
     def __getitem__(self, settings: Settings) -> Analysis:
-        plain = settings.replace(**{name: getattr(Settings(), name) for name in _FILTERING})
+        plain = settings.replace(**{name: getattr(Settings(), name) for name in FILTERING})
         if plain not in self._fits:
-            with _without_notes():
-                self._fits[plain] = analyze(self._counts, plain)
+            self._fits[plain] = analyze(self._counts, plain)
         fit = self._fits[plain]
         return fit if settings == plain else fit.with_settings(settings)
 
@@ -62,13 +55,13 @@ class Engine:
     def __init__(
         self, counts: Counts, system: System, analysis: Analysis | None, queries: Queries
     ) -> None:
-        template, self._masks = None, None
+        template, self._pasted = None, {}
         self._queries, self._hide = queries, system.templates == "hide"
         self._n_documents, df = len(counts), counts.term_df
         if analysis and system.templates == "stoplist":
             counts = _without(counts, analysis.stoplist())
         elif analysis:
-            template, self._masks = analysis.matrix, cast(Matcher, _Masks(analysis, queries))
+            template, self._pasted = analysis.matrix, _pasted(analysis, queries)
         real: Sparse = counts.matrix if template is None else counts.matrix - template
         self.removed: Ints = df - (real > 0).sum(axis=0)
         self._fields = [
@@ -81,9 +74,8 @@ class Engine:
         """The ranking for the query with this id."""
         terms = self._queries[query]
         totals, real = np.zeros(self._n_documents), np.zeros(self._n_documents, bool)
-        pasted = pasted_terms(terms, self._masks) if self._masks else set()
         for field in self._fields:
-            rows, scores, own = field.hits(terms, pasted)
+            rows, scores, own = field.hits(terms, self._pasted.get(query, ()))
             totals[rows] += scores
             real[rows] |= own
         if leave_out is not None:
@@ -95,30 +87,14 @@ class Engine:
         return Ranking(rows[best].astype(np.int32), _untied(scores[best]), *sizes)
 
 
-class _Masks:
-    """Stands in for a matcher on known queries, which are far quicker to match in one batch."""
-
-    def __init__(self, analysis: Analysis, queries: Queries) -> None:
-        counts = Counts.from_tokens(Tokens.of(queries.values()))
-        mask = analysis.match(counts).mask
-        assert mask is not None
-        masks = (mask[start:end] for start, end in pairwise(offsets(counts.lengths)))
-        self._masks = dict(zip(map(tuple, queries.values()), masks, strict=True))
-
-    def mask(self, terms: Sequence[str]) -> Bools:
-        return self._masks[tuple(terms)]
-
-
-@contextmanager
-def _without_notes() -> Iterator[None]:
-    """Each method's account of its steps would bury the experiment's own notes."""
-    log = logging.getLogger("docfreq_index.detect")
-    level = log.level
-    log.setLevel(logging.WARNING)
-    try:
-        yield
-    finally:
-        log.setLevel(level)
+def _pasted(analysis: Analysis, queries: Queries) -> dict[str, set[str]]:
+    """The template terms in each query. All are matched in one batch, which is far quicker."""
+    counts = Counts.from_tokens(Tokens.of(queries.values()))
+    mask = analysis.match(counts).mask
+    assert mask is not None
+    pieces = np.split(mask, counts.lengths.cumsum())
+    masks = dict(zip(map(tuple, queries.values()), pieces, strict=False))
+    return {id: pasted_terms(terms, lambda q: masks[tuple(q)]) for id, terms in queries.items()}
 
 
 def _without(counts: Counts, terms: list[str]) -> Counts:

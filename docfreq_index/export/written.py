@@ -9,7 +9,7 @@ import numpy as np
 from docfreq_index.arrays import owners
 from docfreq_index.counts import Counts
 from docfreq_index.detect import Analysis
-from docfreq_index.text.streams import batched
+from docfreq_index.streams import batched
 
 _BATCH_CHARACTERS = 4_000_000
 

@@ -146,7 +146,7 @@ def _review(analysis: Analysis, templates: Sequence[Template]) -> dict[str, Any]
 
 
 def _as_term(word: str, analysis: Analysis) -> str:
-    return " ".join(analysis.analyzer.terms(word)) if analysis.analyzer else word
+    return " ".join(analysis.matcher.terms_of(word))
 
 
 def _render(**values: Any) -> bytes:

@@ -12,7 +12,7 @@ import numpy as np
 
 from docfreq_index.arrays import Ints
 from docfreq_index.errors import InputError
-from docfreq_index.text.streams import batched, map_in_processes
+from docfreq_index.streams import batched, map_in_processes
 from docfreq_index.text.tokens import Tokens, Vocabulary, joined
 
 Span: TypeAlias = tuple[str, int, int]

@@ -5,7 +5,8 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from whoosh.analysis import CompositeAnalyzer, StopFilter
+from whoosh.analysis import StopFilter
+from whoosh.analysis.analyzers import CompositeAnalyzer
 
 from docfreq_index.errors import InputError
 from docfreq_index.text.analyzer import Analyzer, Span

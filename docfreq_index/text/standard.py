@@ -12,14 +12,15 @@ import numpy as np
 
 from docfreq_index.arrays import Ints
 from docfreq_index.errors import InputError
+from docfreq_index.streams import map_in_processes, map_in_threads
 from docfreq_index.text.analyzer import Analyzer, Span
 from docfreq_index.text.cjk import is_mostly_cjk
 from docfreq_index.text.lexicon import Lexicon
 from docfreq_index.text.scanner import find_words
-from docfreq_index.text.streams import map_in_processes, map_in_threads
 from docfreq_index.text.tokens import Tokens, Vocabulary
 
 _WORD = re.compile(r"\w+(?:\.\w+)*")
+_WHOOSH_WORD = r"\w+(\.?\w+)*"  # the same words; the default of Whoosh's forks also takes *
 # Whoosh's list, spelt out because counting has no other reason to import Whoosh.
 _STOP_WORDS = """
     a an and are as at be by can for from have if in is it may not of on or tbd that the this to
@@ -39,7 +40,7 @@ class Standard(Analyzer):
     def whoosh(self) -> Any:
         from whoosh.analysis import StandardAnalyzer
 
-        return StandardAnalyzer()
+        return StandardAnalyzer(_WHOOSH_WORD)
 
     def terms(self, text: str) -> list[str]:
         words = map(str.lower, _WORD.findall(text))
@@ -75,7 +76,7 @@ class Stemming(Standard):
     def whoosh(self) -> Any:
         from whoosh.analysis import StemmingAnalyzer
 
-        return StemmingAnalyzer()
+        return StemmingAnalyzer(_WHOOSH_WORD)
 
     @property
     def unstemmed(self) -> Analyzer:

@@ -11,9 +11,9 @@ from whoosh import index
 from docfreq_index import detect
 from docfreq_index.counts import Counts
 from docfreq_index.detect import Analysis
-from docfreq_index.errors import CorpusTooSmallError, InputError
+from docfreq_index.errors import CorpusTooSmallError, InputError, NoTextError
 from docfreq_index.ranking import Mode, check_mode
-from docfreq_index.settings import Settings
+from docfreq_index.settings import WORD_LISTS, Settings
 from docfreq_index.sources import Document
 from docfreq_index.text import as_analyzer
 from docfreq_index.whoosh.counting import number_of, read_counts, read_ids
@@ -124,7 +124,7 @@ class Index(index.FileIndex):
         with self.reader() as reader:
             fields = Fields.of(reader, self.settings)
             if not reader.schema[name := fields.one(field)].stored:
-                raise InputError(f"the index does not store the text of {name!r}")
+                raise NoTextError(f"the index does not store the text of {name!r}")
             ids = read_ids(self.keeper.files, reader, fields.id)
             for number in ids if only is None else [number_of(only, ids)]:
                 stored = reader.stored_fields(number)
@@ -144,7 +144,7 @@ class Index(index.FileIndex):
             log.warning("%s This fit sees only what is left.", removed.what_is_gone())
         if last := self.keeper.ranking(reader.schema).get(name):
             earlier = last.matcher.settings
-            for choice in ("protect", "add", "disable"):
+            for choice in WORD_LISTS:
                 if (words := getattr(earlier, choice)) and not getattr(settings, choice):
                     log.warning("The last fit had %s: %s. This has none.", choice, ", ".join(words))
         counts = self._counts(reader, fields, name, order=True)

@@ -44,7 +44,7 @@ class Ranked(query.WrappingQuery):
         for name, view in self._views.items():
             words = getattr(self.child, "sequences", {}).get(name)
             words = words or [term.text for term in terms if term.fieldname == name]
-            pasted |= pasted_terms(words, view.kept.matcher)
+            pasted |= pasted_terms(words, view.kept.matcher.mask)
         parts = []
         for leaf, offset in self._searcher.leaf_searchers():
             if leaf.doc_count_all():

@@ -83,17 +83,13 @@ def test_titles_are_counted_apart():
         Counts.from_documents(["a text"])
 
 
-@given(DOCUMENTS, st.integers(1, 40), st.booleans())
-def test_shards_merge_exactly(documents, characters, order):
+@given(DOCUMENTS, st.integers(1, 5), st.booleans())
+def test_shards_merge_exactly(documents, size, order):
     whole = Counts.from_documents(documents, order=order)
-    merged = Counts.merge(Counts.in_batches(documents, order=order, characters=characters))
+    shards = (documents[at : at + size] for at in range(0, len(documents), size))
+    merged = Counts.merge(Counts.from_documents(shard, order=order) for shard in shards)
     assert contents(merged) == contents(whole) or not documents
     assert merged.terms == whole.terms
-
-
-def test_batches_come_before_the_stream_ends():
-    documents = (Document(str(number), "some words") for number in range(10**12))
-    assert len(next(Counts.in_batches(documents, characters=110))) == 10
 
 
 def test_merging_numbers_documents_and_drops_a_partial_order():

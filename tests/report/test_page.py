@@ -134,7 +134,7 @@ def test_a_stem_is_not_mistaken_for_its_own_stem(tmp_path):
     row = next(r for r in read(tmp_path / "report.html")[1]["suspects"] if r["term"] == "addition")
     assert row["heights"][1]["Observed"][:2] == [31, 30]
     assert "'addit'" not in row["verdict"]
-    assert not row["settable"]
+    assert row["settable"]
 
 
 def test_counts_of_another_analyzer_are_refused(analysis, corpus, tmp_path):

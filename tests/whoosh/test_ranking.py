@@ -6,8 +6,6 @@ import pytest
 from whoosh import collectors, fields, index, query, scoring, sorting
 from whoosh.query import spans
 
-from docfreq_index import Counts
-from docfreq_index.ranking import Ranker
 from docfreq_index.whoosh import TemplateBM25F, attach
 from tests.corpora import FOOTER, HEADER, NOTICE
 
@@ -200,16 +198,6 @@ def test_real_hits_score_as_if_the_templates_had_never_been_there(ours, clean, c
             with clean.searcher(weighting=weighting) as oracle:
                 assert dict(scored(hide, q)) == pytest.approx(dict(scored(oracle, q)), 1e-4), q
                 assert scored(hide, q)
-
-
-def test_the_matrix_ranks_as_the_searcher_does(ix, corpus, analysis):
-    counts = Counts.from_texts(corpus.texts)
-    ranker = Ranker(counts, analysis.match(counts).matrix, analysis.matcher)
-    with ix.searcher() as searcher:
-        for text in [f"{corpus.bodies[3][:24]} privacy", corpus.texts[4]]:
-            expected = dict(zip(*ranker.search(text.split()), strict=True))
-            found = dict(scored(searcher, searcher.any_of(text)))
-            assert found == pytest.approx(expected, rel=0.03)  # Whoosh rounds lengths
 
 
 class Recent(scoring.BM25F):

@@ -22,10 +22,10 @@ def find(counts: Counts, settings: Settings) -> Findings:
     flagged = np.flatnonzero(judged & rule.flagged)
     steps.append(f"{len(flagged):,} have a repeat probability that falls within k = 1..7")
 
-    flagged = sorted(flagged, key=lambda column: (-counts.term_cf[column], counts.terms[column]))
+    ranked = sorted(flagged, key=lambda column: (-counts.term_cf[column], counts.terms[column]))
     peaks = []
     for k in range(1, 8):
-        terms = [counts.terms[column] for column in flagged if rule.peak_k[column] == k]
+        terms = [counts.terms[column] for column in ranked if rule.peak_k[column] == k]
         peaks.append(f"peak at k = {k}: {len(terms):>6,}  {' '.join(terms[:8])}".rstrip())
-    terms = [counts.terms[column] for column in flagged]
+    terms = [counts.terms[column] for column in ranked]
     return Findings.of_terms(terms, "katz-paper", notes=[*steps, *peaks])

@@ -161,7 +161,7 @@ class Pieces:
     def bits(self) -> Floats:
         """The surprise of each piece, to which a term that it repeats adds nothing."""
         positions, piece, _ = self.words
-        return np.bincount(piece, self._comparison.text.surprise[positions], self.n)
+        return np.bincount(piece, self._comparison.text.surprise[positions], self.n).astype(float)
 
     @cached_property
     def solid(self) -> Bools:

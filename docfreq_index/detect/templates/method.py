@@ -35,7 +35,7 @@ def find(counts: Counts, settings: Settings) -> Findings:
     topics, seeds = at_once(lambda: Topics(remainder.matrix(), remainder.df), search.second_seeds)
     beyond = np.flatnonzero(topics.q <= settings.false_discovery_rate)
     remainder.suspect[beyond] = True
-    search.sweep([*seeds, *(term_seed(remainder, term) for term in beyond)])
+    search.sweep([*seeds, *(term_seed(remainder, term) for term in beyond.tolist())])
 
     found = search.found
     hosts = joining.hosts(found, len(counts))

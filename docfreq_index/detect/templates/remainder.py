@@ -50,7 +50,7 @@ class Found:
 
 
 def frequent_terms(counts: Counts, min_documents: int) -> Ints:
-    """The columns that could be in a template, sorted by term so that no result depends on theirs."""
+    """The columns that could be in a template, sorted by term so that their order is moot."""
     frequent = np.flatnonzero(counts.term_df >= min_documents).tolist()
     return np.array(sorted(frequent, key=counts.terms.__getitem__), np.int64)
 

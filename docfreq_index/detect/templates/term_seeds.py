@@ -28,7 +28,8 @@ def locked_terms(remainder: Remainder, commoner: float = np.inf) -> dict[int, fl
     terms = np.flatnonzero(df >= remainder.min_documents)
     bits = np.log2((remainder.lengths.sum() + 1) / np.maximum(remainder.cf, 1))
     arrays = (matrix.indptr, matrix.indices, matrix.data, postings.indptr, postings.indices)
-    steady = partial(_steady_bits, *(each.astype(np.int32) for each in arrays), bits, commoner)
+    narrow = tuple(each.astype(np.int32, copy=False) for each in arrays)
+    steady = partial(_steady_bits, narrow, bits, commoner)
     locked = np.concatenate(in_threads(steady, np.array_split(terms, 4 * cores())))
     needed = np.where(df[terms] >= WIDE * len(remainder), LONG / 4, LONG * 2 / 3)
     chosen = (locked >= needed) | remainder.suspect[terms]
@@ -55,20 +56,12 @@ def pair_seeds(remainder: Remainder) -> list[Seed]:
 
 
 @kernel
-def _steady_bits(
-    starts: Ints,
-    terms: Ints,
-    counts: Ints,
-    bounds: Ints,
-    holders: Ints,
-    bits: Floats,
-    commoner: float,
-    seeds: Ints,
-) -> Floats:
+def _steady_bits(matrix: tuple[Ints, ...], bits: Floats, commoner: float, seeds: Ints) -> Floats:
     """For each seed, the bits of the terms whose counts hardly vary over its documents.
 
     A natural word's variance is at least its mean, and a template's is near zero.
     """
+    starts, terms, counts, bounds, holders = matrix  # by rows, and then by columns
     sums = np.zeros((len(bits), 3), np.int64)
     met = np.empty(len(bits) + 1, np.int32)
     result = np.zeros(len(seeds))

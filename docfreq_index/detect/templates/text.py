@@ -40,12 +40,10 @@ class Text:
         is_token = np.zeros(len(stream.terms), bool)
         is_token[stream.tokens] = True
         nobody = np.full(len(is_token), -1, np.int32)
-        return cls(
-            stream, surprise(stream.terms, len(columns)), is_token, stream.terms == EDGE, nobody
-        )
+        bits = surprise(stream.terms, len(columns))
+        return cls(stream, bits, is_token, stream.terms == EDGE, nobody)
 
-    def select(self, documents: Ints) -> tuple[Self, Ints]:
+    def select(self, documents: Ints) -> tuple["Text", Ints]:
         """Some of the documents, and where each of their positions is in this text."""
-        stream, origins = self.stream.select(documents)
-        arrays = (self.surprise, self.open, self.frame, self.owner)
-        return type(self)(stream, *(array[origins] for array in arrays)), origins
+        stream, at = self.stream.select(documents)
+        return Text(stream, self.surprise[at], self.open[at], self.frame[at], self.owner[at]), at

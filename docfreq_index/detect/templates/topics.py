@@ -47,7 +47,9 @@ class Topics:
 
     def portable(self, terms: Sequence[str]) -> TopicModel | None:
         """The mixture by itself, given the term of each of the matrix's columns."""
-        return self._mixture and TopicModel(self._mixture, [terms[each] for each in self._columns])
+        if self._mixture is None:
+            return None
+        return TopicModel(self._mixture, [terms[each] for each in self._columns])
 
 
 def _beyond(mixture: PolyaMixture, matrix: Sparse, labels: Ints) -> Floats:

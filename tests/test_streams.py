@@ -6,8 +6,9 @@ from itertools import count, islice
 
 import pytest
 
-from docfreq_index.text import as_analyzer, streams
-from docfreq_index.text.streams import batched, map_in_processes, map_in_threads
+from docfreq_index import streams
+from docfreq_index.streams import batched, map_in_processes, map_in_threads
+from docfreq_index.text import as_analyzer
 
 
 @pytest.fixture(autouse=True)
@@ -54,7 +55,7 @@ def test_an_unguarded_script_runs_once_with_threads_and_daemons(tmp_path):
     script = tmp_path / "script.py"
     script.write_text("""
 import multiprocessing, threading
-from docfreq_index.text import streams
+from docfreq_index import streams
 
 def work():
     print(sum(streams.map_in_processes(abs, range(10))), end=" ", flush=True)

@@ -6,9 +6,9 @@ The stream is always read by the caller's thread, as a database cursor must be.
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from docfreq_index.compiled import cores
 
@@ -54,12 +54,22 @@ def map_in_processes(function: Callable[[T], R], items: Iterable[T]) -> Iterator
     yield from _map_in_pool(_process_pool, function, items)
 
 
+def in_order(submit: Callable[[T], Any], items: Iterable[T], in_flight: int) -> Iterator[Any]:
+    """The result of each item's future, with `in_flight` more submitted meanwhile."""
+    futures = map(submit, items)
+    running = deque(islice(futures, in_flight))
+    while running:
+        running.extend(islice(futures, 1))
+        yield running.popleft().result()
+
+
 def _process_pool(workers: int) -> Executor:
     # Of the standard library's workers, forked ones can hang in a threaded server, and spawned
     # ones run the user's script again. Loky's do neither.
     from loky import ProcessPoolExecutor
 
-    pool: Executor = ProcessPoolExecutor(workers)
+    # With one core each, the workers start no workers of their own.
+    pool: Executor = ProcessPoolExecutor(workers, env={"NUMBA_NUM_THREADS": "1"})
     return pool
 
 
@@ -73,10 +83,4 @@ def _map_in_pool(
         yield from map(function, items)
         return
     with start_pool(workers) as pool:
-        running: deque[Future[R]] = deque()
-        for item in items:
-            running.append(pool.submit(function, item))
-            if len(running) > 2 * workers:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+        yield from in_order(lambda item: pool.submit(function, item), items, 2 * workers)
