@@ -44,6 +44,7 @@ class Comparison:
         share: The part of the corpus of which these documents are a sample.
         concentration: For a term ALONE, the part of all its occurrences that is in such documents.
         suspect, repeating: Which are terms ALONE that any test flags, or the repeats test.
+        familiar: Which have only terms that earlier parts have mostly claimed.
     """
 
     def __init__(self, whole: Text, remainder: Remainder, sample: Ints, n_documents: float) -> None:
@@ -83,6 +84,8 @@ class Comparison:
         self.concentration = self.alone * occurrences / remainder.cf[term].clip(1)
         self.suspect = self.alone & remainder.suspect[term]
         self.repeating = self.alone & remainder.repeating[term]
+        terms = np.where(self.ends >= 0, self.ends, term[:, None])
+        self.familiar = (2 * remainder.cf[terms] < remainder.whole_cf[terms]).all(axis=1)
 
     def at(self, links: Bools) -> Bools:
         """The positions at which some links stand."""

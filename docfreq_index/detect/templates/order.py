@@ -1,5 +1,7 @@
 """The search where word order is known: links that are locked together."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from docfreq_index.arrays import Ints, ranges
@@ -13,6 +15,7 @@ from docfreq_index.detect.templates.remainder import Found, Remainder
 from docfreq_index.detect.templates.search import Search, Seed
 from docfreq_index.detect.templates.term_seeds import locked_terms, term_seed
 from docfreq_index.detect.templates.text import Text
+from docfreq_index.detect.templates.values import commonest_values
 from docfreq_index.detect.templates.wording import Wording, common_wording
 
 
@@ -45,7 +48,7 @@ class OrderSearch(Search):
                 return None
             # Wording that turns out to be far commoner than its seed must prove itself again.
             if len(carriers) <= 1.5 * len(documents) or wording.shape == "table":
-                return self._take(wording, positions, carriers)
+                return self._take(*self._spare_values(wording, positions), carriers)
             documents = carriers
         return None
 
@@ -57,6 +60,16 @@ class OrderSearch(Search):
         draft = Part(required, required, np.empty(0), wording.links, wording.shape == "placed")
         table = LinkTable([draft], len(self.remainder.terms))
         return origins[(table.locate(text.stream, np.flatnonzero(text.frame)) >= 0) & text.open]
+
+    def _spare_values(self, wording: Wording, positions: Ints) -> tuple[Wording, Ints]:
+        """Without the words that only look like wording, which no later part may claim either."""
+        values = commonest_values(self.text, positions)
+        links = wording.links[~np.isin(wording.links[:, :2], values).any(axis=1)]
+        if wording.shape == "table" or not links[:, 3].any():
+            return wording, positions
+        spared = np.isin(self.text.stream.terms[positions], values)
+        self.text.open[positions[spared]] = False
+        return replace(wording, links=links), positions[~spared]
 
     def _take(self, wording: Wording, positions: Ints, carriers: Ints) -> Found:
         text = self.text

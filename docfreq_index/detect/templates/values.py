@@ -36,6 +36,23 @@ def values(
     return dict(fills)
 
 
+def commonest_values(text: Text, positions: Ints) -> Ints:
+    """The terms, at the positions of one part, that are like the "open" of "Status: open".
+
+    Such a word fills a gap of one by itself, and the carriers that lack it have another there.
+    """
+    terms, column = np.unique(text.stream.terms[positions], return_inverse=True)
+    carriers, row = np.unique(text.stream.document[positions], return_inverse=True)
+    df = np.bincount(np.unique(row * len(terms) + column) % len(terms))
+    lacking = (len(carriers) - df)[column]
+    fixed = lacking <= 0.1 * len(carriers)
+    labels = np.union1d(positions[fixed], (text.stream.starts + text.stream.lengths)[carriers])
+    between = np.isin(positions - 1, labels) & np.isin(positions + 1, labels)
+    before_a_gap = fixed & ~np.isin(positions + 1, positions) & np.isin(positions + 2, labels)
+    replaced = np.roll(np.bincount(column, before_a_gap)[column], 1) >= 0.5 * lacking
+    return terms[np.bincount(column, ~fixed & between & replaced) >= 0.75 * np.bincount(column)]
+
+
 def _gaps(text: Text, is_table: Bools) -> tuple[Ints, Ints]:
     """The positions in a short gap within one part, or just outside a table; and that part."""
     claimed = np.flatnonzero(text.owner >= 0)

@@ -53,17 +53,17 @@ def common_wording(comparison: Comparison, *, placed_seed: bool) -> Wording | No
         required, loose = own >= np.sort(own)[-3], layout.table
     sizes[loose] = sizes[loose].clip(max=_ROW)
 
+    if not required.any():
+        return None
+
     closes = bool((chosen & layout.closing).any())
-    return (
-        Wording(
-            np.column_stack([comparison.ends, sizes, required])[chosen],
-            shape,
-            closes,
-            frames=closes or (shape in ("wide", "frame") and bool((chosen & layout.placed).any())),
-            row_terms=comparison.ends[chosen & layout.rows].ravel(),
-        )
-        if required.any()
-        else None
+    borders = closes or (shape in ("wide", "frame") and bool((chosen & layout.placed).any()))
+    return Wording(
+        np.column_stack([comparison.ends, sizes, required])[chosen],
+        shape,
+        closes,
+        frames=borders and shape != "table",
+        row_terms=comparison.ends[chosen & layout.rows].ravel(),
     )
 
 
@@ -146,6 +146,9 @@ class _Layout:
         fields = (pieces.usually(pieces.n_terms >= 2) | (self.fixed & self._own)) & ~self.title
         if Pieces(comparison, fields & comparison.steady).n >= (3 + MOST) * comparison.n:
             return "passage", fields & comparison.steady & ~self.placed
+        familiar = fields & comparison.steady & comparison.familiar & ~comparison.alone
+        if Pieces(comparison, familiar).n >= (1 + MOST) * comparison.n:
+            return "passage", familiar
         in_place = self.placed & (self.ending | (comparison.steady & ~self._adrift))
         if (in_place & (self.ending | (placed_seed & ~self.opening))).any():
             return "placed", in_place
