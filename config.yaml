@@ -37,6 +37,8 @@ protect: []
 add: []
 # Names of templates to leave in the text.
 disable: []
+# Names of shared content to cut all the same.
+enable: []
 
 ## The stoplist
 # Least part of a term's occurrences that is template, for the stoplist.

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from whoosh import fields, index, query
 
-from benchmarks.harness import best_times, data_folder, header, records, row
+from benchmarks.harness import DOCFREQ, best_times, data_folder, header, records, row
 from docfreq_index import Settings
 from docfreq_index.experiment import Experiment, Plan, run_experiment
 from docfreq_index.experiment.significance import LEVEL
@@ -110,8 +110,7 @@ def with_whoosh(name: str, depth: int) -> None:
 def with_command(name: str) -> None:
     folder = data_folder() / name
     files = "--queries", folder / "queries.tsv", "--qrels", folder / "qrels.txt"
-    command = [Path(sys.executable).with_name("docfreq"), "experiment", folder, *files]
-    subprocess.run(command, check=True, capture_output=True)
+    subprocess.run([DOCFREQ, "experiment", folder, *files], check=True, capture_output=True)
 
 
 def speed(name: str = "cranfield-planted") -> None:

@@ -2,10 +2,21 @@
 
 import gzip
 import json
+import subprocess
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+
+DOCFREQ = Path(sys.executable).with_name("docfreq")
+
+# A process starts with its parent's peak memory, so a small one has to stand in between.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def data_folder() -> Path:
@@ -33,6 +44,16 @@ def best_times(*jobs: Callable[[], object], rounds: int = 3) -> list[float]:
             job()
             best[index] = min(best[index], time.perf_counter() - start)
     return best
+
+
+def measure(*command: object) -> tuple[float, float]:
+    """A whole command's wall time, and the peak resident megabytes of its largest process."""
+    launch = [sys.executable, "-c", _LAUNCHER, *map(str, command)]
+    done = subprocess.run(launch, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
+    seconds, peak = map(float, done.stdout.split())
+    return seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def header(*columns: str) -> None:

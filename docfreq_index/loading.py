@@ -18,7 +18,7 @@ from docfreq_index.detect import Analysis, analyze
 from docfreq_index.detect.fitting import Fit
 from docfreq_index.detect.streaming import analyze_stream, fit_stream
 from docfreq_index.errors import NoTextError, SettingsError
-from docfreq_index.settings import LIMITS, READING, WORD_LISTS, Settings
+from docfreq_index.settings import FIELDS, LIMITS, WORD_LISTS, Settings
 from docfreq_index.sources import (
     Batch,
     Document,
@@ -261,8 +261,7 @@ def _needing_a_fit(analysis: Analysis, settings: Settings) -> list[str]:
     return [
         name
         for name, value in _changed(settings).items()
-        if name not in (*READING, *WORD_LISTS, *LIMITS)
-        and value != getattr(analysis.settings, name)
+        if name not in (*FIELDS, *WORD_LISTS, *LIMITS) and value != getattr(analysis.settings, name)
     ]
 
 

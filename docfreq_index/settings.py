@@ -15,8 +15,8 @@ PartsOfSpeech = Literal["all", "nouns", "proper-nouns"]
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 Several = Annotated[int, Meta(ge=2)]
 
-READING = ("id_field", "text_field", "title_field", "encoding", "html")
-WORD_LISTS = ("protect", "add", "disable")
+FIELDS = ("id_field", "text_field", "title_field", "encoding", "html")
+WORD_LISTS = ("protect", "add", "disable", "enable")
 LIMITS = ("min_share", "max_real_use")
 FILTERING = (*WORD_LISTS, *LIMITS)  # what an analysis can take on with no new fit
 
@@ -65,6 +65,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     protect: Annotated[tuple[str, ...], _about("Words that are never filtered.")] = ()
     add: Annotated[tuple[str, ...], _about("Words that are filtered wherever they stand.")] = ()
     disable: Annotated[tuple[str, ...], _about("Names of templates to leave in the text.")] = ()
+    enable: Annotated[tuple[str, ...], _about("Names of shared content to cut all the same.")] = ()
 
     min_share: Annotated[
         Fraction, _about("Least part of a term's occurrences that is template, for the stoplist.")

@@ -56,7 +56,7 @@ def show_analysis(analysis: "Analysis", limit: int) -> None:
     shared = [each.name for each in analysis.templates if each.status == "shared"]
     held_back = [each.term for each in analysis.held_back()]
     for heading, items in (
-        ("Shared content, left whole", shared),
+        ("Shared content, left whole unless you --enable it", shared),
         ("Stoplist", analysis.stoplist()),
         ("Held back from it, as real words too", held_back),
     ):

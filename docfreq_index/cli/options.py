@@ -13,7 +13,7 @@ from typing import Annotated, Any, get_args, get_origin, get_type_hints
 import typer
 
 from docfreq_index.errors import InputError
-from docfreq_index.settings import Settings
+from docfreq_index.settings import FIELDS, WORD_LISTS, Settings
 
 Command = Callable[..., None]
 
@@ -25,25 +25,11 @@ Sources = Annotated[
     ),
 ]
 
-READING = (
-    "analyzer",
-    "parts_of_speech",
-    "id_field",
-    "text_field",
-    "title_field",
-    "encoding",
-    "html",
-)
+READING = ("analyzer", "parts_of_speech", *FIELDS)
 DETECTING = (
-    "method",
-    "min_documents",
-    "sample",
-    "sample_tokens",
-    "protect",
-    "add",
-    "disable",
-    "terms",
-    "scheduler",
+    *("method", "min_documents", "sample", "sample_tokens"),
+    *WORD_LISTS,
+    *("terms", "scheduler"),
 )
 
 _HINTS = get_type_hints(Settings, include_extras=True)

@@ -18,7 +18,7 @@ from docfreq_index.detect.matcher import Match, Matcher
 from docfreq_index.detect.results import Suspect, Template, list_suspects, list_templates
 from docfreq_index.detect.tally import Tally
 from docfreq_index.detect.topic_model import TopicModel
-from docfreq_index.errors import SettingsError, did_you_mean
+from docfreq_index.errors import SettingsError
 from docfreq_index.settings import FILTERING, Settings
 from docfreq_index.storage import File, Format
 from docfreq_index.text import Analyzer, AnalyzerLike
@@ -147,9 +147,9 @@ class Analysis:
 
     def with_settings(self, settings: Settings) -> Self:
         """The same findings, filtered as other settings say. Nothing is fitted again."""
-        names = self._findings.rules.names
-        for name in set(settings.disable).difference(names, self.settings.disable):
-            raise SettingsError(f"disable: no template named {name!r}{did_you_mean(name, names)}")
+        unknown = self._findings.rules.unknown_names
+        for complaint in set(unknown(settings)).difference(unknown(self.settings)):
+            raise SettingsError(complaint)
         changes = {name: getattr(settings, name) for name in FILTERING}
         return type(self)(
             self._findings, self._tally, self.settings.replace(**changes), self.analyzer

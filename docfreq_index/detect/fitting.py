@@ -67,9 +67,8 @@ class Fit:
         if settings.min_documents is None:
             settings = settings.replace(min_documents=min(10, max(5, len(sample) // 30)))
         findings = method(sample, settings)
-        names = findings.rules.names
-        for name in sorted(set(settings.disable) - set(names)):
-            log.warning("%s", f"disable: no template named {name!r}{did_you_mean(name, names)}")
+        for complaint in findings.rules.unknown_names(settings):
+            log.warning("%s", complaint)
         matcher = Matcher(findings.rules, settings, sample.analyzer)
         return cls(findings, matcher, len(sample) / population)
 

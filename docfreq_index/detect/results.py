@@ -15,6 +15,8 @@ from docfreq_index.detect.tally import Tally
 
 Kind = Literal["wording", "value", "odd"]
 
+_UNFLAGGED = Flag([], unnatural=0)
+
 
 @dataclass(frozen=True)
 class Template:
@@ -23,7 +25,7 @@ class Template:
     Attributes:
         name: Made from its wording, so it stays the same when the corpus is analysed again.
         status: "filtered", "disabled" by the settings, or "shared" content that is left whole.
-        reason: Why shared content counts as such: "copies", "quoted", "titles" or "topic".
+        reason: Why it is shared content, if it is: "copies", "quoted", "titles" or "topic".
         tokens: Its size over the whole corpus.
         terms: Each term's usual count in a document that has it there, the commonest term first.
         documents: The ids of the documents that carry it.
@@ -118,9 +120,11 @@ def list_suspects(
     for column, term in enumerate(tally.terms):
         if not (term in findings.flags or column in homes or term in matcher.added):
             continue
-        cf, flag = int(tally.cf[column]), findings.flags.get(term, Flag([], unnatural=0))
+        cf, flag = int(tally.cf[column]), findings.flags.get(term, _UNFLAGGED)
         share, real, evidence = template_cf[column] / cf, real_df[column], flag.evidence
-        if term in matcher.added - matcher.protected:
+        if homes[column] and not evidence:  # only in shared content, which the settings enable
+            evidence = ["locked-together"]
+        if term in matcher.added and term not in matcher.protected:
             share, real, evidence = 1, 0, [*evidence, "added"]
         filling = flag.unnatural if flag.fills else 0
         kind: Kind = "value" if filling > share else "wording" if share else "odd"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 from docfreq_index.detect.part import Part
+from docfreq_index.errors import did_you_mean
 from docfreq_index.settings import Settings
 
 Status = Literal["filtered", "disabled", "shared"]
@@ -36,9 +37,18 @@ class Rules:
         return not self.parts or len(self.parts[0].links) > 0
 
     def status(self, name: str, settings: Settings) -> Status:
-        if name in self.shared:
+        if name in self.shared and name not in settings.enable:
             return "shared"
         return "disabled" if name in settings.disable else "filtered"
+
+    def unknown_names(self, settings: Settings) -> list[str]:
+        """A complaint for each name in the settings that is no template's."""
+        return [
+            f"{setting}: no template named {name!r}{did_you_mean(name, self.names)}"
+            for setting in ("disable", "enable")
+            for name in getattr(settings, setting)
+            if name not in self.names
+        ]
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"parts": [part.to_json() for part in self.parts]}

@@ -35,7 +35,7 @@ class System(msgspec.Struct, frozen=True):
 
     def settings(self, base: Settings) -> Settings:
         if self.changes.get("method", base.method) != base.method:
-            base = base.replace(disable=())  # those name another method's templates
+            base = base.replace(disable=(), enable=())  # those name another method's templates
         return base.replace(**self.changes)
 
     def entry(self) -> dict[str, Any]:

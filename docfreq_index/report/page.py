@@ -19,7 +19,7 @@ from docfreq_index.report.examples import find_examples
 from docfreq_index.report.figures import Figure
 from docfreq_index.report.pairs import PairModel, natural_pairs, template_pairs
 from docfreq_index.report.spectra import counted, explained
-from docfreq_index.settings import Settings
+from docfreq_index.settings import WORD_LISTS, Settings
 from docfreq_index.sources import Document
 from docfreq_index.storage import replacing
 
@@ -129,7 +129,7 @@ def _review(analysis: Analysis, templates: Sequence[Template]) -> dict[str, Any]
         return [(_as_term(word, analysis) or word, word) for word in words]
 
     settings, defaults = map(msgspec.structs.asdict, (analysis.settings, Settings()))
-    protect, add, disable = map(settings.pop, ("protect", "add", "disable"))
+    protect, add, disable, enable = map(settings.pop, WORD_LISTS)
     homes = {suspect.term: suspect.templates for suspect in analysis.suspects}
     numbers = {template.name: number for number, template in enumerate(templates)}
     return {
@@ -138,6 +138,7 @@ def _review(analysis: Analysis, templates: Sequence[Template]) -> dict[str, Any]
         "protect": by_term(protect),
         "add": by_term(add),
         "disable": [(name, name) for name in disable],
+        "enable": [(name, name) for name in enable],
         "stoplist": [
             (term, [numbers[name] for name in homes[term] if name in numbers])
             for term in analysis.stoplist()

@@ -38,7 +38,7 @@ function listing(name, pageSize, matching, show) {
 
 // Review. Each list maps what the page shows to the word that the settings have for it.
 
-const LISTS = ["protect", "add", "disable"];
+const LISTS = ["protect", "add", "disable", "enable"];
 const initial = Object.fromEntries(LISTS.map((name) => [name, new Map(data.review[name])]));
 const chosen = structuredClone(initial);
 
@@ -65,7 +65,7 @@ function settings() {
 
 function stoplist() {
   // A term of an unticked template is real text there, so it is no longer safe to drop.
-  const unticked = beyond(chosen.disable, initial.disable);
+  const unticked = [...beyond(chosen.disable, initial.disable), ...beyond(initial.enable, chosen.enable)];
   const spared = new Set(unticked.map((name) => data.review.templates.indexOf(name)));
   const withdrawn = new Set(beyond(initial.add, chosen.add));
   const safe = data.review.stoplist
@@ -110,10 +110,11 @@ const refreshTemplates = listing(
 
 articles.forEach((article, at) => {
   const box = $("input", article);
-  if (!box) return;
-  box.checked = !chosen.disable.has(data.review.templates[at]);
+  const [list, name] = [box.dataset.list, data.review.templates[at]];
+  const tickedIfListed = list === "enable";
+  box.checked = chosen[list].has(name) === tickedIfListed;
   box.onchange = () => {
-    choose("disable", data.review.templates[at], !box.checked);
+    choose(list, name, box.checked === tickedIfListed);
     showReview();
   };
 });
