@@ -49,9 +49,8 @@ def short() -> Records:
     for number in range(200_000):
         words = rng.choice(articles)
         start = rng.randrange(len(words) - 8)
-        yield {
-            "text": " ".join(words[start : start + 8]) + " sent from my phone" * (number % 5 == 0)
-        }
+        sign_off = " sent from my phone" * (number % 5 == 0)
+        yield {"text": " ".join(words[start : start + 8]) + sign_off}
 
 
 def huge() -> Records:

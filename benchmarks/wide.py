@@ -81,10 +81,9 @@ def run(name: str, rows: Iterable[dict[str, object]], folder: Path) -> Figures:
             figures[f"`{command}`"] = measure(DOCFREQ, *words, *options)
     for title, job in (CALLS | PEER_SCRIPTS).items():
         seconds, peak = measure(sys.executable, "-m", "benchmarks.calls", job, folder, analyzer)
-        figures[title] = (
-            float((folder / "seconds").read_text()) if title in CALLS else seconds,
-            peak,
-        )
+        if title in CALLS:
+            seconds = float((folder / "seconds").read_text())
+        figures[title] = seconds, peak
     return figures
 
 

@@ -1,5 +1,6 @@
 """Array types, and the few array idioms that numpy has no single call for."""
 
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,6 +20,12 @@ def offsets(lengths: Ints) -> Ints:
 def owners(lengths: Ints) -> Ints:
     """For each element of a row of pieces, the number of its piece."""
     return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+
+
+def slices(lengths: Ints, limit: int) -> list[slice]:
+    """A row of pieces, in groups of about `limit` elements."""
+    firsts = np.flatnonzero(np.diff(offsets(lengths)[:-1] // limit, prepend=-1))
+    return [slice(*ends) for ends in pairwise([*firsts.tolist(), len(lengths)])]
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:

@@ -108,7 +108,8 @@ class Analysis:
             n = sum(each.status == "filtered" for each in self.templates)
             how = f"in {n:,} template{'s' * (n > 1)}" if n else f"by {self.settings.method}"
             share = self.n_template_tokens / self.n_tokens
-            finding = f"{share:.1%} of the text of {corpus} is template, {how}."
+            part = f"{share:.1%}" if share >= 0.0005 else "Under 0.1%"
+            finding = f"{part} of the text of {corpus} is template, {how}."
         return f"{finding} One in fewer than {self.min_documents:,} documents would be missed."
 
     def stoplist(self, min_share: float | None = None) -> list[str]:

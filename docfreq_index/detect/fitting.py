@@ -4,13 +4,10 @@ import logging
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
-from itertools import pairwise
 from typing import Any, Self, cast
 
-import numpy as np
-
 from docfreq_index import workers
-from docfreq_index.arrays import offsets
+from docfreq_index.arrays import slices
 from docfreq_index.counts import Counts
 from docfreq_index.detect.analysis import Analysis
 from docfreq_index.detect.findings import Findings, Method
@@ -85,12 +82,10 @@ class Fit:
 
 
 def _tally(matcher: Matcher, counts: Counts) -> Tally:
-    """Match in batches, since matching takes many times the memory of the counts."""
-    starts = offsets(counts.lengths)[:-1]
-    if counts.lengths.sum() <= 4 * BATCH_TOKENS and not workers.on_cluster():
+    """Many documents go in batches, as a match takes several times the memory of the counts."""
+    if counts.lengths.sum() <= 10 * BATCH_TOKENS and not workers.on_cluster():
         return Tally.of(matcher, counts)
-    bounds = [*np.unique(starts // BATCH_TOKENS, return_index=True)[1].tolist(), len(counts)]
-    batches = (counts.take(slice(*ends)).compact() for ends in pairwise(bounds))
+    batches = (counts.take(rows).compact() for rows in slices(counts.lengths, BATCH_TOKENS))
     return Tally.merge(workers.spread(partial(Tally.of, matcher), batches), counts.terms)
 
 

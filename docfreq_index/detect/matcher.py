@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any, Self
 
 import msgspec
 import numpy as np
 import scipy.sparse as sp
 
-from docfreq_index.arrays import Bools, Ints, Sparse, owners
+from docfreq_index.arrays import Bools, Ints, Sparse, offsets, owners, slices
 from docfreq_index.counts import Counts
 from docfreq_index.detect.by_counts import Bags, BagTable
 from docfreq_index.detect.by_order import LinkTable
@@ -21,9 +21,12 @@ from docfreq_index.detect.stream import Stream
 from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
 from docfreq_index.storage import File, Format
+from docfreq_index.streams import map_in_threads
 from docfreq_index.text import Analyzer, AnalyzerLike, Tokens
+from docfreq_index.text.tokens import joined
 
 _FORMAT = Format("matcher", 1)
+_BATCH_TOKENS = 100_000  # matching takes a hundred times their memory
 
 
 @dataclass(frozen=True)
@@ -137,7 +140,7 @@ class Matcher:
         """The start and end of each stretch of template text."""
         tokens = self._analyzer().spans(text)
         places = np.array([token[1:] for token in tokens], np.int64).reshape(-1, 2)
-        return join_spans(places, self.mask([token[0] for token in tokens]))
+        return join_spans(places, self.mask([token[0] for token in tokens]))[0]
 
     def strip(self, text: str) -> str:
         """The text with its template occurrences cut out, and all else as it was."""
@@ -148,12 +151,9 @@ class Matcher:
         texts = list(texts)
         tokens = self._analyzer().tokenize(texts, spans=True)
         assert tokens.spans is not None
-        mask = self._mask(tokens)
-        ends = np.cumsum(tokens.lengths)
-        return [
-            cut_out(text, join_spans(tokens.spans[start:end], mask[start:end]))
-            for text, start, end in zip(texts, ends - tokens.lengths, ends, strict=True)
-        ]
+        for number, spans in join_spans(tokens.spans, self._mask(tokens), tokens.lengths).items():
+            texts[number] = cut_out(texts[number], spans)
+        return texts
 
     def terms_of(self, words: str) -> list[str]:
         """The terms that an entry of `protect` or `add` stands for."""
@@ -188,19 +188,28 @@ class Matcher:
         return self.choose(self._by_order(tokens), tokens.terms, tokens.lengths, ordered=True)
 
     def _by_order(self, tokens: Tokens) -> Occurrences:
-        order = self._number(tokens.terms)[tokens.order]
-        stream = Stream(order, tokens.lengths)
+        order, bounds = self._number(tokens.terms)[tokens.order], offsets(tokens.lengths)
+        batches = [
+            (order[bounds[rows.start] : bounds[rows.stop]], tokens.lengths[rows])
+            for rows in slices(tokens.lengths, _BATCH_TOKENS)
+        ]
+        template = joined(list(map_in_threads(self._templates, batches)), np.int32)
+        ones = np.ones(len(order), np.int32)
+        return Occurrences(owners(tokens.lengths), tokens.order, ones, template)
+
+    def _templates(self, batch: tuple[Ints, Ints]) -> Ints:
+        """The template of each token, given their terms and the documents' lengths."""
+        stream = Stream(*batch)
         if self.rules.has_order:
             part = self._links.locate(stream)
         else:
             part = self._bags.place(stream, len(self._numbers))
-        template = self._template_of[part[stream.tokens]]
-        template[self._phrases.locate(order, tokens.lengths)] = len(self.rules.names)
-        ones = np.ones(len(order), np.int32)
-        return Occurrences(owners(tokens.lengths), tokens.order, ones, template)
+        template: Ints = self._template_of[part[stream.tokens]]
+        template[self._phrases.locate(*batch)] = len(self.rules.names)
+        return template
 
     def _number(self, terms: Sequence[str]) -> Ints:
-        return np.array([self._numbers.get(term, UNKNOWN) for term in terms], np.int32)
+        return np.fromiter(map(self._numbers.get, terms, repeat(UNKNOWN)), np.int32, len(terms))
 
     def _analyzer(self) -> Analyzer:
         if self.analyzer is None:

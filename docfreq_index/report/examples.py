@@ -57,7 +57,7 @@ def find_examples(
         masks = {id: template_of[places[id]] == numbers[name] for id in ids if id in texts}
         if ranked := sorted((np.sum(mask), id) for id, mask in masks.items() if mask.any()):
             _, id = ranked[len(ranked) // 2]
-            spans = join_spans(tokens.spans[places[id]], masks[id])
+            spans = join_spans(tokens.spans[places[id]], masks[id])[0]
             examples[name] = Example(id, excerpt(texts[id], spans, room))
     return examples
 

@@ -38,7 +38,7 @@ class BagSearch(Search):
             if settled:
                 break
         assert part is not None
-        shape = self._shape(part, len(documents))
+        shape = self._shape(part, documents)
         if shape is None:
             return None
         room = remainder.lengths[documents]
@@ -71,11 +71,14 @@ class BagSearch(Search):
         terms = self.remainder.common(documents, share)
         return terms, self.remainder.bags.held(documents, terms)
 
-    def _shape(self, part: Part, n_documents: int) -> Shape | None:
+    def _shape(self, part: Part, documents: Ints) -> Shape | None:
         remainder = self.remainder
         flagged = remainder.suspect[part.terms].sum()
-        share = n_documents / len(remainder)
+        share = len(documents) / len(remainder)
         if flagged and share >= (WIDE if len(part.terms) >= 3 else 1 - WIDE):
             return "wide"
-        bits = np.log2(remainder.lengths.sum() / remainder.cf[part.terms]).sum()
+        # A few long documents share some terms by chance, and those are no evidence.
+        rates = remainder.cf[part.terms] / remainder.lengths.sum()
+        nats = -np.log(-np.expm1(-np.outer(remainder.lengths[documents], rates))).sum(axis=0)
+        bits = -np.log2(rates[nats > np.log(len(remainder.terms))]).sum()
         return "passage" if bits >= LONG or flagged >= 3 else None

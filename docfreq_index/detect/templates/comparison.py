@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
+from scipy.special import bdtrc
 
 from docfreq_index.arrays import Bools, Floats, Ints, offsets
 from docfreq_index.detect.part import ALONE, EDGE
@@ -28,6 +29,16 @@ def comparisons(text: Text, remainder: Remainder, documents: Ints) -> Iterator["
         alike = (comparison.counts[:, comparison.steady] > 0).mean(axis=1) >= 2 / 3
         if remainder.min_documents <= alike.sum() <= 0.95 * len(sample):
             yield Comparison(text, remainder, sample[alike], alike.mean() * len(documents))
+
+
+def _beyond_chance(n_documents: int, length: float) -> float:
+    """In how many documents of this length a link must have the same count, to be steady.
+
+    A natural link has any one count in at most 1/e of them, and the longer they are, the more
+    links have a try: about one for every ten tokens.
+    """
+    by_chance = length / 10 * bdtrc(np.arange(-1, n_documents), n_documents, 1 / np.e)
+    return max(MOST * n_documents, int(np.sum(by_chance > 0.3)))
 
 
 class Comparison:
@@ -71,9 +82,8 @@ class Comparison:
         self.df = np.count_nonzero(self.counts, axis=0)
         self.lengths = np.bincount(self.stream.document[text.open], minlength=self.n)
         self.floor = floors(self.counts, self.lengths)
-        # A natural word has any one count in at most 1/e of the documents.
-        enough = max(MOST, min(0.9, 1 / np.e + 1.5 / np.sqrt(self.n)))
-        once, self.twice = ((self.counts == count).mean(axis=0) >= enough for count in (1, 2))
+        enough = _beyond_chance(self.n, self.lengths.mean())
+        once, self.twice = ((self.counts == count).sum(axis=0) >= enough for count in (1, 2))
         self.steady: Bools = once | self.twice
         self.usual: Ints = np.where(self.steady, 1 + self.twice, np.maximum(self.floor, 1))
         self.sure: Bools = self.floor > 0

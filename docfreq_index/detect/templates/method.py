@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from docfreq_index.arrays import Floats
+from docfreq_index.arrays import Floats, offsets, ranges
 from docfreq_index.compiled import at_once
 from docfreq_index.counts import Counts
 from docfreq_index.detect.findings import Findings, Flag
@@ -20,10 +20,14 @@ from docfreq_index.detect.templates.text import Text
 from docfreq_index.detect.templates.topics import Topics
 from docfreq_index.detect.templates.values import values
 from docfreq_index.settings import Settings
+from docfreq_index.text import Tokens
+
+END = 3_000  # tokens at each end of a document in which templates are looked for
 
 
 def find(counts: Counts, settings: Settings) -> Findings:
     assert settings.min_documents
+    counts = _ends(counts)
     vocabulary = frequent_terms(counts, settings.min_documents)
     remainder, text = at_once(
         lambda: Remainder(counts, vocabulary, settings), lambda: Text.of(counts, vocabulary)
@@ -54,6 +58,19 @@ def find(counts: Counts, settings: Settings) -> Findings:
         {name: example for leader, name in names.items() if (example := found[leader].example)},
         topics=topics.portable(remainder.terms),
     )
+
+
+def _ends(counts: Counts) -> Counts:
+    """Without the middle of very long documents, which every comparison would have to read."""
+    if counts.order is None or counts.lengths.max() <= 2 * END:
+        return counts
+    lengths = np.minimum(counts.lengths, 2 * END)
+    starts, stops = offsets(counts.lengths)[:-1], offsets(counts.lengths)[1:]
+    heads, tails = lengths // 2, lengths - lengths // 2
+    kept = ranges(np.ravel([starts, stops - tails], "F"), np.ravel([heads, tails], "F"))
+    ends = Counts.from_tokens(Tokens(counts.terms, counts.order[kept], lengths))
+    ends.titles = counts.titles
+    return ends
 
 
 def _rules(

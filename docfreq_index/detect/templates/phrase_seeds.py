@@ -12,7 +12,6 @@ from docfreq_index.detect.templates.search import Seed
 from docfreq_index.detect.templates.text import Text
 
 _IN_PLACE = 0.8  # of a phrase's occurrences
-_FOOTER = 4  # tokens: more than a sign-off
 _PLACE_NATS = 12  # enough against chance for the hundred thousand phrases of a large corpus
 
 
@@ -31,11 +30,7 @@ def run_seeds(text: Text, min_documents: int) -> list[Seed]:
 
 def place_seeds(text: Text, min_documents: int) -> list[Seed]:
     """Phrases of three terms that keep close to a document's edge or to its frame."""
-    stream, frame = text.stream, text.frame.copy()
-    starts = stream.starts - 1
-    # A page with a footer has a header too. Any other first line has the title, author and town.
-    frame[starts] = np.add.reduceat(frame & (text.owner >= 0), starts) >= _FOOTER
-    near = within(frame, NEAR)
+    stream, near = text.stream, within(text.anchors(), NEAR)
     free = text.open & (stream.terms >= 0)
     base = np.uint64(stream.terms.max() + 1)
     pairs = stream.terms[:-1].astype(np.uint64) * base + stream.terms[1:].astype(np.uint64)
@@ -44,6 +39,7 @@ def place_seeds(text: Text, min_documents: int) -> list[Seed]:
     found, sizes = recurring(phrases, stream.document[firsts], min_documents)
     firsts, phrase = firsts[found], owners(sizes)
 
+    starts = stream.starts - 1
     by_chance = np.add.reduceat(near & free, starts) / np.add.reduceat(free, starts).clip(1)
     chance = np.bincount(phrase, by_chance[stream.document[firsts]]) / sizes
     placed = np.bincount(phrase, near[firsts] | near[firsts + 2])

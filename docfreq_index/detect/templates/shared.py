@@ -23,6 +23,8 @@ def why_shared(
     few = len(found.documents) < 10 * remainder.min_documents
     if np.median(found.sizes / found.room) >= (0.8 if few else 0.9):
         return "copies"
+    if few and np.median(remainder.lengths[found.documents] / found.room) <= 0.1:
+        return "copies"  # found in several parts
     if _in_titles(found, counts, remainder):
         return "titles"
     if not few or found.shape in ("wide", "table", "placed"):

@@ -26,10 +26,10 @@ def locked_terms(remainder: Remainder, commoner: float = np.inf) -> dict[int, fl
     postings = matrix.tocsc()
     df = np.diff(postings.indptr)
     terms = np.flatnonzero(df >= remainder.min_documents)
-    bits = np.log2((remainder.lengths.sum() + 1) / np.maximum(remainder.cf, 1))
+    rates = np.maximum(remainder.cf, 1) / (remainder.lengths.sum() + 1)
     arrays = (matrix.indptr, matrix.indices, matrix.data, postings.indptr, postings.indices)
-    narrow = tuple(each.astype(np.int32, copy=False) for each in arrays)
-    steady = partial(_steady_bits, narrow, bits, commoner)
+    narrow = tuple(each.astype(np.int32, copy=False) for each in (*arrays, remainder.lengths))
+    steady = partial(_steady_bits, narrow, rates, commoner)
     locked = np.concatenate(in_threads(steady, np.array_split(terms, 4 * cores())))
     needed = np.where(df[terms] >= WIDE * len(remainder), LONG / 4, LONG * 2 / 3)
     chosen = (locked >= needed) | remainder.suspect[terms]
@@ -56,19 +56,21 @@ def pair_seeds(remainder: Remainder) -> list[Seed]:
 
 
 @kernel
-def _steady_bits(matrix: tuple[Ints, ...], bits: Floats, commoner: float, seeds: Ints) -> Floats:
+def _steady_bits(corpus: tuple[Ints, ...], rates: Floats, commoner: float, seeds: Ints) -> Floats:
     """For each seed, the bits of the terms whose counts hardly vary over its documents.
 
-    A natural word's variance is at least its mean, and a template's is near zero.
+    A natural word's variance is at least its mean, and a template's is near zero. A partner that
+    chance would bring, among so many terms, does not count.
     """
-    starts, terms, counts, bounds, holders = matrix  # by rows, and then by columns
-    sums = np.zeros((len(bits), 3), np.int64)
-    met = np.empty(len(bits) + 1, np.int32)
+    starts, terms, counts, bounds, holders, lengths = corpus  # the matrix by rows and by columns
+    sums = np.zeros((len(rates), 3), np.int64)
+    met = np.empty(len(rates) + 1, np.int32)
     result = np.zeros(len(seeds))
     for number, seed in enumerate(seeds):
         own_df = bounds[seed + 1] - bounds[seed]
-        n, n_met = min(own_df, _GLANCE), 0
+        n, n_met, tokens = min(own_df, _GLANCE), 0, 0
         for document in holders[bounds[seed] : bounds[seed] + n]:
+            tokens += lengths[document]
             for entry in range(starts[document], starts[document + 1]):
                 term, count = terms[entry], np.int64(counts[entry])
                 met[n_met] = term
@@ -78,8 +80,9 @@ def _steady_bits(matrix: tuple[Ints, ...], bits: Floats, commoner: float, seeds:
                 sums[term, 2] += count * count
         for term in met[:n_met]:
             df, cf, squares = sums[term, 0], sums[term, 1], sums[term, 2]
-            if 10 * df >= 7 * n and squares / cf - cf / n <= 0.4:
+            steady = 10 * df >= 7 * n and squares / cf - cf / n <= 0.4
+            if steady and n_met * (1 - np.exp(-rates[term] * tokens / n)) ** df < 1:
                 weight = commoner * own_df / (bounds[term + 1] - bounds[term])
-                result[number] += bits[term] * min(1.0, weight)
+                result[number] -= np.log2(rates[term]) * min(1.0, weight)
             sums[term, 0] = sums[term, 1] = sums[term, 2] = 0
     return result

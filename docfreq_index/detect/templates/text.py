@@ -11,6 +11,8 @@ from docfreq_index.detect.part import EDGE, UNKNOWN
 from docfreq_index.detect.stream import Stream
 from docfreq_index.detect.templates.surprise import surprise
 
+_FOOTER = 4  # tokens: more than a sign-off
+
 
 @dataclass(frozen=True)
 class Text:
@@ -42,6 +44,15 @@ class Text:
         nobody = np.full(len(is_token), -1, np.int32)
         bits = surprise(stream.terms, len(columns))
         return cls(stream, bits, is_token, stream.terms == EDGE, nobody)
+
+    def anchors(self) -> Bools:
+        """The frame by which a short phrase counts as being in place.
+
+        A page with a footer has a header too. Any other first line has a title, author and town.
+        """
+        anchors, starts = self.frame.copy(), self.stream.starts - 1
+        anchors[starts] = np.add.reduceat(self.frame & (self.owner >= 0), starts) >= _FOOTER
+        return anchors
 
     def select(self, documents: Ints) -> tuple["Text", Ints]:
         """Some of the documents, and where each of their positions is in this text."""

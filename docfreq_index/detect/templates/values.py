@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from docfreq_index.arrays import Bools, Ints, ranges
+from docfreq_index.detect.part import EDGE
 from docfreq_index.detect.stream import NEAR, REACH
 from docfreq_index.detect.templates.remainder import Found, Remainder
 from docfreq_index.detect.templates.text import Text
@@ -42,15 +43,21 @@ def commonest_values(text: Text, positions: Ints) -> Ints:
     Such a word fills a gap of one by itself, and the carriers that lack it have another there.
     """
     terms, column = np.unique(text.stream.terms[positions], return_inverse=True)
-    carriers, row = np.unique(text.stream.document[positions], return_inverse=True)
-    df = np.bincount(np.unique(row * len(terms) + column) % len(terms))
-    lacking = (len(carriers) - df)[column]
-    fixed = lacking <= 0.1 * len(carriers)
-    labels = np.union1d(positions[fixed], (text.stream.starts + text.stream.lengths)[carriers])
-    between = np.isin(positions - 1, labels) & np.isin(positions + 1, labels)
-    before_a_gap = fixed & ~np.isin(positions + 1, positions) & np.isin(positions + 2, labels)
-    replaced = np.roll(np.bincount(column, before_a_gap)[column], 1) >= 0.5 * lacking
-    return terms[np.bincount(column, ~fixed & between & replaced) >= 0.75 * np.bincount(column)]
+    row = np.cumsum(np.diff(text.stream.document[positions], prepend=-1) > 0) - 1
+    holds = np.zeros((row[-1] + 1, len(terms)), bool)
+    holds[row, column] = True
+    lacking = (~holds).sum(axis=0)[column]
+    fixed = lacking <= 0.1 * len(holds)
+    step = np.diff(positions, append=-1)
+
+    def label_after(distance: int) -> Bools:
+        is_end = text.stream.terms[positions + distance] == EDGE
+        return np.asarray(((step == distance) & np.roll(fixed, -1)) | is_end)
+
+    gaps = np.bincount(column, label_after(2))[column]
+    follows_label = np.roll(fixed & (step == 1), 1) & (np.roll(gaps, 1) >= 0.5 * lacking)
+    fits = ~fixed & follows_label & label_after(1)
+    return terms[np.bincount(column, fits) >= 0.75 * np.bincount(column)]
 
 
 def _gaps(text: Text, is_table: Bools) -> tuple[Ints, Ints]:

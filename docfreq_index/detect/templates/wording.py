@@ -150,7 +150,8 @@ class _Layout:
         if Pieces(comparison, familiar).n >= (1 + MOST) * comparison.n:
             return "passage", familiar
         in_place = self.placed & (self.ending | (comparison.steady & ~self._adrift))
-        if (in_place & (self.ending | (placed_seed & ~self.opening))).any():
+        anchored = pieces.usually(pieces.any(within(comparison.text.anchors(), NEAR)))
+        if (in_place & (self.ending | (placed_seed & anchored & ~self.opening))).any():
             return "placed", in_place
         if placed_seed and self._mirrored.any():
             return "placed", self._mirrored
