@@ -1,6 +1,8 @@
 PYTHON ?= python3
 
-.PHONY: demo test lint browser
+FORKS = whoosh-reloaded-2.7.5 whoosh3-3.54.0
+
+.PHONY: demo test test-forks lint browser
 
 demo: .venv/.core
 	.venv/bin/docfreq demo
@@ -8,10 +10,14 @@ demo: .venv/.core
 test: lint browser
 	.venv/bin/pytest -n auto
 
+test-forks: $(FORKS:%=.venv-%/.ready)
+	for fork in $(FORKS); do .venv-$$fork/bin/pytest -n auto tests/whoosh || exit; done
+
 lint: .venv/.test
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
+	.venv/bin/lint-imports --no-cache
 
 # The report's browser test is skipped where Chromium is missing and cannot be installed.
 browser:
@@ -25,4 +31,12 @@ browser:
 
 .venv/.test: .venv/.core
 	.venv/bin/pip install --quiet --editable ".[test]"
+	@touch $@
+
+# A fork installs under Whoosh's name, so Whoosh has to go first.
+.venv-%/.ready: pyproject.toml
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --editable ".[japanese]" hypothesis pytest pytest-xdist
+	$(@D)/bin/pip uninstall --quiet --yes whoosh
+	$(@D)/bin/pip install --quiet "$$(echo $* | sed -E 's/-([0-9.]+)$$/==\1/')"
 	@touch $@

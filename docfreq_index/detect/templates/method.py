@@ -10,11 +10,10 @@ from docfreq_index.compiled import at_once
 from docfreq_index.counts import Counts
 from docfreq_index.detect.findings import Findings, Flag
 from docfreq_index.detect.rules import Rules
-from docfreq_index.detect.templates import joining
+from docfreq_index.detect.templates import joining, shared
 from docfreq_index.detect.templates.bags import BagSearch
 from docfreq_index.detect.templates.order import OrderSearch
 from docfreq_index.detect.templates.remainder import Found, Remainder, frequent_terms
-from docfreq_index.detect.templates.shared import why_shared
 from docfreq_index.detect.templates.term_seeds import term_seed
 from docfreq_index.detect.templates.text import Text
 from docfreq_index.detect.templates.topics import Topics
@@ -43,17 +42,14 @@ def find(counts: Counts, settings: Settings) -> Findings:
 
     found = search.found
     hosts = joining.hosts(found, len(counts))
-    reasons = [
-        why_shared(each, [found[host] for host in hosts[part]], counts, remainder, topics)
-        for part, each in enumerate(found)
-    ]
+    reasons = shared.reasons(found, hosts, counts, remainder, topics)
     leaders = joining.leaders(found, hosts, reasons, len(counts))
     names = joining.names(found, leaders, remainder.terms)
-    shared = {name: reason for leader, name in names.items() if (reason := reasons[leader])}
+    spared = {name: reason for leader, name in names.items() if (reason := reasons[leader])}
     homes = [None if reasons[leader] else names[leader] for leader in leaders]
     fills = values(text, remainder, found, homes) if text else {}
     return Findings(
-        _rules(found, remainder.terms, [names[leader] for leader in leaders], shared),
+        _rules(found, remainder.terms, [names[leader] for leader in leaders], spared),
         _flags(found, homes, remainder, topics.q, fills, settings.false_discovery_rate),
         {name: example for leader, name in names.items() if (example := found[leader].example)},
         topics=topics.portable(remainder.terms),
@@ -74,7 +70,7 @@ def _ends(counts: Counts) -> Counts:
 
 
 def _rules(
-    found: Sequence[Found], terms: Sequence[str], names: Sequence[str], shared: Mapping[str, str]
+    found: Sequence[Found], terms: Sequence[str], names: Sequence[str], spared: Mapping[str, str]
 ) -> Rules:
     """The parts, each in the template of the given name, over no more terms than they use."""
     used = sorted({term for each in found for term in each.part.vocabulary()})
@@ -86,7 +82,7 @@ def _rules(
         parts=[each.part.renumbered(numbers) for each in found],
         template_of=[templates[name] for name in names],
         names=list(templates),
-        shared=shared,
+        shared=spared,
     )
 
 

@@ -1,30 +1,51 @@
 """Telling shared content from a template. People search for it, so it is left whole."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from docfreq_index.arrays import Ints, owners
 from docfreq_index.counts import Counts
 from docfreq_index.detect.runs import Runs, recurring, run_starts
+from docfreq_index.detect.stream import NEAR
+from docfreq_index.detect.templates.comparison import MOST
 from docfreq_index.detect.templates.remainder import WIDE, Found, Remainder
 from docfreq_index.detect.templates.topics import Topics
 
 
-def why_shared(
-    found: Found,
-    hosts: Sequence[Found],
+def reasons(
+    found: Sequence[Found],
+    hosts: Mapping[int, Sequence[int]],
     counts: Counts,
     remainder: Remainder,
     topics: Topics,
+) -> list[str | None]:
+    """For each part, why it is content after all, or None. Hosts come before their guests."""
+    result: list[str | None] = [None] * len(found)
+    for part, own in hosts.items():
+        # Copies share far more than was found at first, and by no template's doing.
+        inherited = (
+            result[host]
+            for host in own
+            if result[host] in ("copies", "quoted")
+            and len(found[part].documents) >= MOST * len(found[host].documents)
+        )
+        result[part] = next(inherited, None) or _reason(
+            found[part], [found[host] for host in own], counts, remainder, topics
+        )
+    return result
+
+
+def _reason(
+    found: Found, hosts: Sequence[Found], counts: Counts, remainder: Remainder, topics: Topics
 ) -> str | None:
-    """The reason that a part is content after all, if there is one."""
     # Text in many documents swamps any search for it, so it gets less benefit of the doubt.
     few = len(found.documents) < 10 * remainder.min_documents
     if np.median(found.sizes / found.room) >= (0.8 if few else 0.9):
         return "copies"
-    if few and np.median(remainder.lengths[found.documents] / found.room) <= 0.1:
-        return "copies"  # found in several parts
+    little = np.maximum(0.1 * found.room, min(found.size, NEAR))
+    if few and np.mean(remainder.lengths[found.documents] <= little) > 0.5:
+        return "copies"  # found in several parts, or only a line long
     if _in_titles(found, counts, remainder):
         return "titles"
     if not few or found.shape in ("wide", "table", "placed"):

@@ -1,0 +1,105 @@
+"""`analyze`, `suspects`, `explain` and `demo`."""
+
+import csv
+import json
+import re
+
+import pytest
+
+from docfreq_index.detect import fitting
+from tests.corpora import FOOTER, NOTICE, prose
+
+
+def write(path, texts):
+    path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+    return path
+
+
+def test_analyze_sums_up_in_a_screenful(run, corpus_file):
+    lines = run("analyze", corpus_file).out.splitlines()
+    assert "of 300 documents is template, in 2 templates" in lines[0]
+    assert lines[-1].endswith("real words too (2): newsletter privacy")
+    assert len(lines) < 24
+
+
+def test_a_saved_analysis_is_not_fitted_again(run, corpus_file, tmp_path, monkeypatch):
+    expected = run("suspects", corpus_file, "--format", "json").out
+    run("analyze", corpus_file, "-o", tmp_path / "saved")
+    monkeypatch.delattr(fitting.Fit, "of")
+    assert run("suspects", tmp_path / "saved", "--format", "json").out == expected
+    assert "sitemap" not in run("stoplist", tmp_path / "saved", "--protect", "sitemap").out
+
+
+def test_an_index_gives_the_suspects_of_its_documents(run, corpus_file, tmp_path):
+    run("index", corpus_file, tmp_path / "index")
+    assert run("suspects", tmp_path / "index").out == run("suspects", corpus_file).out
+
+
+def test_suspects_come_as_json_and_csv(run, corpus_file):
+    rows = json.loads(run("suspects", corpus_file, "--format", "json").out)
+    assert {"term", "share", "df", "kind", "evidence", "q_value"} <= set(rows[0])
+    assert set(FOOTER.split()) <= {row["term"] for row in rows[:21]}
+    table = csv.DictReader(run("suspects", corpus_file, "--format", "csv").out.splitlines())
+    assert [row["term"] for row in table] == [row["term"] for row in rows]
+
+
+def test_terms_cannot_act_on_a_terminal_or_a_spreadsheet(run, tmp_path):
+    path = write(tmp_path / "docs.jsonl", (f"{x} {NOTICE} =cmd \x1b[2jx [red]x" for x in prose(60)))
+    options = (path, "--analyzer", "whitespace")
+    assert "\n'=cmd," in run("suspects", *options, "--format", "csv").out
+    for command in (["analyze"], ["suspects"], ["explain", "--doc", "1"]):
+        out = run(command[0], *options, *command[1:]).out
+        assert "\x1b" not in out
+        assert "[red]x" in out
+
+
+def test_the_papers_rule_takes_a_word_list(run, corpus_file, tmp_path):
+    everything = run("suspects", corpus_file, "--method", "katz-paper", "--format", "json")
+    assert "peak at k = 7" in everything.err
+    word = json.loads(everything.out)[0]["term"]
+    (tmp_path / "words.txt").write_text(f"{word}\n")
+    chosen = run(
+        "stoplist", corpus_file, "--method", "katz-paper", "--terms", tmp_path / "words.txt"
+    )
+    assert chosen.out == f"{word}\n"
+
+
+def test_explain_takes_a_term_or_a_document(run, corpus_file, corpus):
+    out = run("explain", corpus_file, "Copyright").out
+    assert out.startswith("'copyright' is template wording")
+    assert re.search(r"times +documents +Katz +Polya", out)
+    assert f"⟦{NOTICE}⟧" in " ".join(run("explain", corpus_file, "--doc", "d5").out.split())
+    assert "did you mean 'copyright'" in run("explain", corpus_file, "copyrite").err
+
+
+def test_flags_override_the_config_file(run, corpus_file, tmp_path):
+    (tmp_path / "config.yaml").write_text("protect: [login]\nmin_documents: 40\n")
+    options = ("stoplist", corpus_file, "--config", tmp_path / "config.yaml")
+    assert not {"login", "recipient"} & set(run(*options).out.split())
+    assert "recipient" in run(*options, "--min-documents", 10).out
+
+
+@pytest.mark.parametrize(
+    ("content", "code", "message"),
+    [
+        (None, 1, "docs.jsonl: no such file"),
+        ("", 3, "too few documents"),
+        ('{"text": "only one"}', 3, "too few documents"),
+        ('{"text": ""}\n' * 50, 3, "0 with any terms"),
+        ('{"id": 1, "text": "a"}\n{"id": 1, "text": "b"}', 1, "docs.jsonl, line 2.* id '1'"),
+        ('{"text": "a"}\n{"text": ', 1, "docs.jsonl, line 2"),
+        ('{"words": "a"}', 1, "docs.jsonl.*words"),
+        ('{"text": "東京都に住んでいる猫が好きです"}\n' * 50, 1, "--analyzer japanese"),
+    ],
+)
+def test_bad_input_gets_one_line(run, tmp_path, content, code, message):
+    if content is not None:
+        (tmp_path / "docs.jsonl").write_text(content, encoding="utf-8")
+    outcome = run("suspects", tmp_path / "docs.jsonl")
+    assert (outcome.code, outcome.out, outcome.err.count("\n")) == (code, "", 1)
+    assert re.search(message, outcome.err, re.IGNORECASE)
+
+
+def test_the_demo_ends_with_searches_before_and_after(run):
+    found = re.search(r"^gpu +(\d+) +\S+ +(\d+)", run("demo").out, re.MULTILINE)
+    assert int(found[1]) > 10 * int(found[2])
