@@ -20,7 +20,6 @@ from docfreq_index.text.scanner import find_words
 from docfreq_index.text.tokens import Tokens, Vocabulary
 
 _WORD = re.compile(r"\w+(?:\.\w+)*")
-_WHOOSH_WORD = r"\w+(\.?\w+)*"  # the same words; the default of Whoosh's forks also takes *
 # Whoosh's list, spelt out because counting has no other reason to import Whoosh.
 _STOP_WORDS = """
     a an and are as at be by can for from have if in is it may not of on or tbd that the this to
@@ -40,7 +39,7 @@ class Standard(Analyzer):
     def whoosh(self) -> Any:
         from whoosh.analysis import StandardAnalyzer
 
-        return StandardAnalyzer(_WHOOSH_WORD)
+        return StandardAnalyzer()
 
     def terms(self, text: str) -> list[str]:
         words = map(str.lower, _WORD.findall(text))
@@ -76,7 +75,7 @@ class Stemming(Standard):
     def whoosh(self) -> Any:
         from whoosh.analysis import StemmingAnalyzer
 
-        return StemmingAnalyzer(_WHOOSH_WORD)
+        return StemmingAnalyzer()
 
     @property
     def unstemmed(self) -> Analyzer:
