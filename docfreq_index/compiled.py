@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache, cached_property, update_wrapper
 from typing import Any, TypeVar, cast
 
@@ -37,6 +38,8 @@ def in_threads(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
 
 def at_once(first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
     """Run two jobs side by side, the first of them in this thread."""
+    if cores() == 1:
+        return first(), second()
     with ThreadPoolExecutor(1) as pool:
         pending = pool.submit(second)
         return first(), pending.result()
@@ -59,7 +62,10 @@ class _Kernel:
 
     @cached_property
     def _dispatcher(self) -> Any:
-        return _numba().njit(cache=True, nogil=True, error_model="numpy")(self._function)
+        dispatcher = _numba().njit(nogil=True, error_model="numpy")(self._function)
+        with suppress(RuntimeError):  # with no folder to write to, every run compiles
+            dispatcher.enable_caching()
+        return dispatcher
 
 
 @cache
@@ -81,4 +87,4 @@ def _numba() -> Any:
 
 @cache
 def _announce_compiling() -> None:
-    log.info("Compiling the fast loops for this machine. Later runs will skip this.")
+    log.info("Compiling the fast loops for this machine. They are kept for later runs.")

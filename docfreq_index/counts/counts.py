@@ -9,6 +9,7 @@ import numpy as np
 
 from docfreq_index import progress
 from docfreq_index.arrays import Ints, Sparse, offsets, ranges
+from docfreq_index.compiled import at_once
 from docfreq_index.counts.frequencies import Frequencies
 from docfreq_index.counts.hashing import row_hashes
 from docfreq_index.counts.headings import DocumentLike, Headings
@@ -73,7 +74,7 @@ class Counts(Frequencies):
                     yield tokens
 
             counts = cls._count(batches(), analyzer, order)
-        analyzer.check_suits(counts.terms, counts.term_cf)
+        analyzer.check_suits(counts)
         counts._name(ids)
         return counts
 
@@ -197,8 +198,8 @@ class Counts(Frequencies):
             blocks.append(block)
             if keep_order:
                 orders.append(tokens.order)
-        order = joined(orders, np.int32) if keep_order else None
-        return cls._unchecked(stack(blocks, len(terms)), terms, order, analyzer)
+        matrix, order = at_once(lambda: stack(blocks, len(terms)), lambda: joined(orders, np.int32))
+        return cls._unchecked(matrix, terms, order if keep_order else None, analyzer)
 
     @classmethod
     def _stack(cls, parts: Iterable["Counts"]) -> Self:

@@ -47,7 +47,7 @@ def _shortlist(documents: Iterable[DocumentLike], settings: Settings) -> Shortli
         head = count(() if workers.on_cluster() else _head(stream))
         rest = workers.spread(count, _batches(stream), analyzer)
         shortlist = Shortlist.gather(chain([head], rest), settings)
-    analyzer.check_suits(shortlist.counts.terms, shortlist.counts.term_cf)
+    analyzer.check_suits(shortlist.counts)
     return shortlist
 
 

@@ -1,7 +1,7 @@
 """The one interface behind which every way of turning text into terms stands."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -10,10 +10,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from docfreq_index.arrays import Ints
 from docfreq_index.errors import InputError
 from docfreq_index.streams import batched, map_in_processes
-from docfreq_index.text.tokens import Tokens, Vocabulary, joined
+from docfreq_index.text.tokens import Counted, Tokens, Vocabulary, joined
 
 Span: TypeAlias = tuple[str, int, int]
 
@@ -68,11 +67,8 @@ class Analyzer(ABC):
         batches = batched(_strings(texts), len, self._batch_characters)
         return self._tokenize_batches(batches, spans)
 
-    def check_suits(self, texts: Sequence[str], weights: Ints | None = None) -> None:  # noqa: B027
-        """Raise `InputError` if this analyzer would garble most of these texts.
-
-        A vocabulary can stand for its corpus, with each term's frequency as its weight.
-        """
+    def check_suits(self, corpus: Counted) -> None:  # noqa: B027
+        """Raise `InputError` if this analyzer has garbled most of a corpus."""
 
     def describe(self) -> dict[str, Any]:
         """What a saved file records of this analyzer, as JSON."""

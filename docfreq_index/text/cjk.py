@@ -3,16 +3,14 @@
 import re
 import string
 import unicodedata
-from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import filterfalse
 from typing import Any
 
 import numpy as np
 
-from docfreq_index.arrays import Ints
 from docfreq_index.text.analyzer import Analyzer, Span
-from docfreq_index.text.tokens import Tokens
+from docfreq_index.text.tokens import Counted, Tokens
 
 _CJK = (
     "\u3005-\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"  # Han
@@ -47,14 +45,14 @@ def folded(word: str) -> str:
     return unicodedata.normalize("NFKC", word).lower()
 
 
-def is_mostly_cjk(texts: Sequence[str], weights: Ints | None = None) -> bool:
-    """Whether most words of the texts are in Chinese, Japanese or Korean script."""
-    if not any(_pattern(f"[{_CJK}]").search(text) for text in filterfalse(str.isascii, texts)):
+def is_mostly_cjk(corpus: Counted) -> bool:
+    """Whether most words of a corpus are in Chinese, Japanese or Korean script."""
+    if not any(map(_pattern(f"[{_CJK}]").search, filterfalse(str.isascii, corpus.terms))):
         return False
 
     def total(letter: str) -> float:
-        runs = map(_pattern(f"{letter}+").findall, texts)
-        return float(np.average([sum(map(len, found)) for found in runs], weights=weights))
+        runs = map(_pattern(f"{letter}+").findall, corpus.terms)
+        return float(np.average([sum(map(len, found)) for found in runs], weights=corpus.term_cf))
 
     return total(f"[{_CJK}]") * _LETTERS_PER_CJK_CHARACTER > total(_OTHER)
 

@@ -3,21 +3,20 @@
 import re
 from array import array
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from docfreq_index.arrays import Ints
 from docfreq_index.errors import InputError
 from docfreq_index.streams import map_in_processes, map_in_threads
 from docfreq_index.text.analyzer import Analyzer, Span
 from docfreq_index.text.cjk import is_mostly_cjk
 from docfreq_index.text.lexicon import Lexicon
 from docfreq_index.text.scanner import find_words
-from docfreq_index.text.tokens import Tokens, Vocabulary
+from docfreq_index.text.tokens import Counted, Tokens, Vocabulary
 
 _WORD = re.compile(r"\w+(?:\.\w+)*")
 # Whoosh's list, spelt out because counting has no other reason to import Whoosh.
@@ -52,8 +51,8 @@ class Standard(Analyzer):
             if len(word := found[0].lower()) > 1 and word not in self.stop_words
         ]
 
-    def check_suits(self, texts: Sequence[str], weights: Ints | None = None) -> None:
-        if is_mostly_cjk(texts, weights):
+    def check_suits(self, corpus: Counted) -> None:
+        if is_mostly_cjk(corpus):
             raise InputError(
                 f"the text is mostly Chinese, Japanese or Korean, which the {self.name} analyzer "
                 "cannot split into words; choose --analyzer japanese, cjk (character pairs, any "

@@ -4,11 +4,20 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import count, islice
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 
 from docfreq_index.arrays import Ints, offsets
+
+
+class Counted(Protocol):
+    """A corpus's terms, and how often each occurs."""
+
+    terms: list[str]
+
+    @property
+    def term_cf(self) -> Ints: ...
 
 
 class Vocabulary:

@@ -148,7 +148,7 @@ class Index(index.FileIndex):
                 if (words := getattr(earlier, choice)) and not getattr(settings, choice):
                     log.warning("The last fit had %s: %s. This has none.", choice, ", ".join(words))
         counts = self._counts(reader, fields, name, order=True)
-        as_analyzer(reader.schema[name].analyzer).check_suits(counts.terms, counts.term_cf)
+        as_analyzer(reader.schema[name].analyzer).check_suits(counts)
         analysis = detect.analyze(counts, settings)
         self.keeper.keep(reader, name, "fitted", analysis, counts.content_hashes)
         return analysis
