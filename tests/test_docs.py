@@ -1,4 +1,7 @@
-"""The Python examples of each page run, in order, in a folder that holds `docs.jsonl`."""
+"""The Python examples of each page run, in order, in a folder that holds `docs.jsonl`.
+
+The folder also has `my_index`, a Whoosh index of the same documents.
+"""
 
 import re
 import runpy
@@ -7,7 +10,8 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from docfreq_index import cli
+from docfreq_index import cli, read_documents
+from docfreq_index.whoosh import build_index
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]
@@ -20,6 +24,8 @@ def blocks(page, language):
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
 def test_the_examples_run(page, corpus_file, monkeypatch):
     monkeypatch.chdir(corpus_file.parent)
+    if "my_index" in page.read_text("utf-8"):
+        build_index(read_documents(corpus_file), "my_index")
     script = Path("examples.py")
     script.write_text("\n".join(blocks(page, "python")), "utf-8")
     runpy.run_path(str(script))

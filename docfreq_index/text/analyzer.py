@@ -38,11 +38,6 @@ class Analyzer(ABC):
     def whoosh(self) -> Any:
         """A Whoosh analyzer that gives the same terms, fit for a schema."""
 
-    @property
-    def unstemmed(self) -> "Analyzer":
-        """The analyzer that gives the same tokens before they are stemmed."""
-        return self
-
     @abstractmethod
     def terms(self, text: str) -> list[str]:
         """The terms of one text. Never compiles."""

@@ -45,11 +45,6 @@ class WhooshAnalyzer(_Custom):
     def whoosh(self) -> Any:
         return self._analyzer
 
-    @property
-    def unstemmed(self) -> Analyzer:
-        steps = [step for step in steps_of(self._analyzer) if not step.is_morph]
-        return WhooshAnalyzer(CompositeAnalyzer(*steps)) if self.stems else self
-
     def terms(self, text: str) -> list[str]:
         return [token.text for token in self._tokens(text, chars=False)]
 

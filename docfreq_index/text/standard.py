@@ -76,10 +76,6 @@ class Stemming(Standard):
 
         return StemmingAnalyzer()
 
-    @property
-    def unstemmed(self) -> Analyzer:
-        return Standard()
-
     def terms(self, text: str) -> list[str]:
         return list(map(_stem, super().terms(text)))
 

@@ -115,13 +115,12 @@ def test_any_other_whoosh_analyzer_stands_in(stock):
     assert by_text(analyzer.tokenize(texts, spans=True)) == with_whoosh(stock, texts)
 
 
-def test_stop_words_and_the_unstemmed_twin():
+def test_stop_words_and_stems():
     custom = as_analyzer(analysis.StemmingAnalyzer(stoplist=["the"]))
     assert custom.stop_words == {"the"}
     for analyzer in (custom, as_analyzer("stemming")):
-        assert (analyzer.stems, analyzer.unstemmed.stems) == (True, False)
+        assert analyzer.stems
         assert analyzer.terms("the ponies") == ["poni"]
-        assert analyzer.unstemmed.terms("the ponies") == ["ponies"]
 
 
 def test_a_function_has_offsets_only_if_it_gives_them():
