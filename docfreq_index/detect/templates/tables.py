@@ -49,10 +49,8 @@ def table_in(comparison: Comparison) -> Table:
         & (pieces.n_terms >= 3)
     )
     # A long name that comes back in another template's gaps is not a table of its own.
-    tables &= (
-        2 * pieces.tokens(within(comparison.text.owner >= 0, 1))
-        < np.bincount(pieces.piece, minlength=pieces.n) * 0.6
-    )
+    touching = pieces.tokens(within(comparison.text.owner >= 0, 1))
+    tables &= touching < 0.3 * np.bincount(pieces.piece, minlength=pieces.n)
     core = pieces.usually(tables, MOST) & gathered
     if core.sum() < 3:
         return nothing
@@ -60,17 +58,8 @@ def table_in(comparison: Comparison) -> Table:
     region = pieces.hits[core[pieces.hits.link] & tables[pieces.chains]].cover(comparison.stream)
     inside = within(region, REACH)
     labels = _labels(comparison, inside)
-    occasional = (
-        labels
-        & ~comparison.sure
-        & ((comparison.counts == 1).sum(axis=0) > 0.7 * (comparison.counts > 0).sum(axis=0))
-    )
     values = comparison.touching(
-        _moving(comparison, inside)
-        | (
-            occasional
-            & (comparison.spread(comparison.hits_at(within(comparison.at(rows), 1))) >= MOST / 2)
-        )
+        _moving(comparison, inside) | _occasional(comparison, labels, rows)
     )
     labels &= _beyond_links(comparison, inside, by_a_value)
     return Table(((core & comparison.links) | labels) & ~values, rows & core & ~values, values)
@@ -91,6 +80,14 @@ def _beyond_links(comparison: Comparison, inside: Bools, by_a_value: Bools) -> B
     )
     never_real = comparison.repeating & (there >= 0.95 * comparison.counts.sum(axis=0))
     return np.asarray((between >= 0.7 * there) & (missed > np.where(never_real, 0, 0.2 * there)))
+
+
+def _occasional(comparison: Comparison, labels: Bools, rows: Bools) -> Bools:
+    """The labels that head one row of most tables but not of all, as a leading team does."""
+    counts = comparison.counts
+    once = (counts == 1).sum(axis=0) > 0.7 * (counts > 0).sum(axis=0)
+    by_a_row = comparison.spread(comparison.hits_at(within(comparison.at(rows), 1))) >= MOST / 2
+    return np.asarray(labels & ~comparison.sure & once & by_a_row)
 
 
 def _moving(comparison: Comparison, inside: Bools) -> Bools:
