@@ -274,7 +274,6 @@ def _adjusted(analysis: Analysis, settings: Settings) -> Analysis:
 
 def _word_lists(saved: Settings, asked: Settings) -> dict[str, list[str]]:
     """What is asked for now comes on top of what was saved, so no protected word is forgotten."""
-    return {
-        name: list(dict.fromkeys(getattr(saved, name) + getattr(asked, name)))
-        for name in WORD_LISTS
-    }
+    lists = {name: getattr(saved, name) + getattr(asked, name) for name in WORD_LISTS}
+    lists["disable"] = [name for name in lists["disable"] if name not in asked.enable]
+    return {name: list(dict.fromkeys(words)) for name, words in lists.items()}

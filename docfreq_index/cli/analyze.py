@@ -11,7 +11,7 @@ from docfreq_index.cli.output import note, show, table
 from docfreq_index.settings import Settings
 
 if TYPE_CHECKING:
-    from docfreq_index.detect import Analysis
+    from docfreq_index.detect import Analysis, Matcher
 
 
 @with_settings(*READING, *DETECTING)
@@ -34,6 +34,13 @@ def analyze(
     show_analysis(analysis, limit)
     if output:
         note(f"Saved to {output}.")
+
+
+def note_shared(matcher: "Matcher") -> None:
+    """Point to what was found and left whole, for a command that does not list it."""
+    statuses = [matcher.rules.status(name, matcher.settings) for name in matcher.rules.names]
+    if "shared" in statuses:
+        note("Shared content is left whole; docfreq analyze lists it, and --enable NAME cuts it.")
 
 
 def show_analysis(analysis: "Analysis", limit: int) -> None:

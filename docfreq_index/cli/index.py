@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from docfreq_index.cli.analyze import note_shared
 from docfreq_index.cli.options import DETECTING, READING, Sources, with_settings
 from docfreq_index.cli.output import show
 from docfreq_index.settings import Settings
@@ -41,6 +42,7 @@ def index(
     show(f"Indexed {plural(ix.doc_count(), 'document')} in {folder}.")
     if analysis := ix.analysis():
         show(summary(analysis, "removed" if remove_templates else "demoted in searches"))
+        note_shared(analysis.matcher)
 
 
 def summary(analysis: "Analysis", fate: str) -> str:

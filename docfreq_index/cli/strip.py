@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from docfreq_index import progress
+from docfreq_index.cli.analyze import note_shared
 from docfreq_index.cli.options import DETECTING, READING, Sources, spare, with_settings
 from docfreq_index.cli.output import printable
 from docfreq_index.settings import Settings
@@ -58,7 +59,8 @@ def strip(
             stream.flush()
     log.info("%s", stripper.summary())
     if not using:
-        log.info("%s", f"A template in fewer than {fit.min_documents:,} documents would be missed.")
+        log.info("%s", f"A template in under {fit.min_documents:,} documents would be missed.")
+    note_shared(fit.matcher)
 
 
 def _with_progress(batches: Iterable["Batch"]) -> Iterator["Batch"]:

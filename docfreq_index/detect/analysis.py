@@ -110,7 +110,10 @@ class Analysis:
             share = self.n_template_tokens / self.n_tokens
             part = f"{share:.1%}" if share >= 0.0005 else "Under 0.1%"
             finding = f"{part} of the text of {corpus} is template, {how}."
-        return f"{finding} One in fewer than {self.min_documents:,} documents would be missed."
+        shared = sum(each.tokens for each in self.templates if each.status == "shared")
+        if shared >= 0.05 * self.n_tokens:
+            finding += f" {shared / self.n_tokens:.1%} is shared content, which is left whole."
+        return f"{finding} A template in under {self.min_documents:,} documents would be missed."
 
     def stoplist(self, min_share: float | None = None) -> list[str]:
         """The terms that are safe to drop everywhere: nearly all template, and seldom real."""

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from docfreq_index.arrays import Floats
+from docfreq_index.arrays import Floats, Ints
 from docfreq_index.detect.findings import Findings
 from docfreq_index.detect.matcher import Matcher
 from docfreq_index.detect.results import Suspect
@@ -54,12 +54,7 @@ class Explanation:
         def documents(pmf: Floats) -> list[float]:
             return [*(n * pmf).tolist(), max(n * (1 - float(pmf.sum())), 0)]
 
-        found = tally.found[tally.found.column == column]
-        spared = [
-            findings.rules.names[number]
-            for number in np.unique(found.template)
-            if number < len(findings.rules.names)
-        ]
+        spared = _spared(term, tally.found.template[tally.found.column == column], matcher)
         return cls(
             term,
             df,
@@ -68,15 +63,18 @@ class Explanation:
             [n - df, *tally.spectrum[column].tolist()],
             documents(katz),
             None if polya is None else documents(polya),
-            _against(suspect) if suspect else _acquittal(term, df, spared, matcher),
+            _against(suspect, spared) if suspect else _acquittal(term, df, spared, matcher),
         )
 
 
-def _against(suspect: Suspect) -> str:
+def _against(suspect: Suspect, spared: str | None) -> str:
     reasons = "; ".join(_MEANINGS.get(kind, f"{kind} flags it") for kind in suspect.evidence)
     homes = f" ({', '.join(suspect.templates[:3])})" if suspect.templates else ""
     verdict, outcome = {
-        "odd": ("statistically odd", "No template has it, so it is not filtered."),
+        "odd": (
+            "statistically odd",
+            f"It is not filtered, since {spared or 'no template has it'}.",
+        ),
         "value": (f"a value that fills a template{homes}", "Values are not filtered."),
         "wording": (
             f"template wording{homes} in {suspect.share:.0%} of its occurrences",
@@ -86,11 +84,21 @@ def _against(suspect: Suspect) -> str:
     return f"{suspect.term!r} is {verdict}: {reasons}. {outcome}"
 
 
-def _acquittal(term: str, df: int, spared: list[str], matcher: Matcher) -> str:
+def _spared(term: str, templates: Ints, matcher: Matcher) -> str | None:
+    """Why a term is left in the text, though it may stand in these templates."""
     if term in matcher.protected:
-        reason = "the settings protect it"
-    elif spared:
-        reason = f"it stands in recurring text that is left whole ({', '.join(spared[:3])})"
+        return "the settings protect it"
+    rules = matcher.rules
+    for name in (rules.names[each] for each in np.unique(templates) if each < len(rules.names)):
+        if (status := rules.status(name, matcher.settings)) != "filtered":
+            kind = "shared content" if status == "shared" else "a disabled template"
+            return f"it stands in {kind} ({name})"
+    return None
+
+
+def _acquittal(term: str, df: int, spared: str | None, matcher: Matcher) -> str:
+    if spared:
+        reason = spared
     elif matcher.settings.method != "templates":
         reason = f"{matcher.settings.method} does not flag it"
     elif df < (matcher.settings.min_documents or 0):

@@ -102,7 +102,7 @@ def list_templates(findings: Findings, matcher: Matcher, tally: Tally) -> list[T
 def list_suspects(
     findings: Findings, matcher: Matcher, tally: Tally, cut: Bools, matrix: Sparse
 ) -> list[Suspect]:
-    """Terms that stand mostly in templates come first, and within that those with most at stake."""
+    """Terms that stand mostly in templates come first, by how many occurrences more."""
     found, n_terms = tally.found[cut], len(tally.terms)
     template_cf = np.bincount(found.column, found.count, n_terms)
     # A term's count in a document may be split between templates, so add up fractions.
@@ -141,6 +141,6 @@ def list_suspects(
             tuple(templates),
         )
         inside = share + filling
-        at_stake = cf * inside if inside >= 0.5 else max(inside, flag.unnatural / 2)
+        at_stake = cf * (2 * inside - 1) if inside >= 0.5 else max(inside, flag.unnatural / 2)
         ranked.append(((inside < 0.5, -round(at_stake, 9), term), suspect))
     return [suspect for _, suspect in sorted(ranked, key=lambda pair: pair[0])]

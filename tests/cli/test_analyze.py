@@ -30,6 +30,21 @@ def test_a_saved_analysis_is_not_fitted_again(run, corpus_file, tmp_path, monkey
     assert "sitemap" not in run("stoplist", tmp_path / "saved", "--protect", "sitemap").out
 
 
+def test_enable_undoes_a_saved_disable(run, corpus_file, tmp_path):
+    name = "confidential-recipient-intended"
+    assert (
+        "(disabled)" in run("analyze", corpus_file, "--disable", name, "-o", tmp_path / "saved").out
+    )
+    assert "sender" in run("stoplist", tmp_path / "saved", "--enable", name).out
+
+
+def test_commands_point_to_shared_content(run, tmp_path):
+    path = write(tmp_path / "docs.jsonl", (f"{FOOTER} {NOTICE} copy{n}" for n in range(40)))
+    assert "is shared content" in run("analyze", path).out
+    assert "--enable" in run("strip", path).err
+    assert "--enable" in run("index", path, tmp_path / "index").err
+
+
 def test_an_index_gives_the_suspects_of_its_documents(run, corpus_file, tmp_path):
     run("index", corpus_file, tmp_path / "index")
     assert run("suspects", tmp_path / "index").out == run("suspects", corpus_file).out

@@ -102,6 +102,13 @@ def test_an_explanation_sets_the_counts_beside_both_models(analysis, corpus):
     assert "real use in 6 of its 156 documents" in analysis.explain("privacy").sentence
 
 
+def test_an_explanation_names_the_setting_that_spares_a_word(analysis):
+    name = analysis.templates[0].name
+    assert "settings protect it" in adjusted(analysis, protect=["login"]).explain("login").sentence
+    sentence = adjusted(analysis, disable=[name]).explain("login").sentence
+    assert f"a disabled template ({name})" in sentence
+
+
 def test_a_saved_analysis_opens_whole(analysis, corpus, tmp_path):
     analysis = adjusted(analysis, protect=["login"])
     analysis.save(tmp_path / "saved")

@@ -119,19 +119,54 @@ def test_a_score_table_loses_its_labels_and_keeps_its_teams():
     assert " ".join(analysis.strip_all(texts)).count("team") == " ".join(texts).count("team")
 
 
+def test_teams_that_every_table_has_are_kept_since_they_change_places():
+    rng, teams = np.random.default_rng(0), [f"team{letter}" for letter in "abcdefgh"]
+
+    def table():
+        rows = (f"{team} {rng.integers(10, 99)}" for team in rng.permutation(teams))
+        return f"{NOTICE} {' '.join(rows)}"
+
+    texts = [f"{body} {table()}" if n % 4 == 0 else body for n, body in enumerate(prose(400))]
+    assert set(fit(texts).stoplist()) == set(NOTICE.split())
+
+
+@pytest.mark.parametrize("place", [0, 8], ids=["header", "mid-text"])
+def test_a_short_line_in_many_documents(place):
+    def with_line(words):
+        return " ".join([*words[:place], "advertisement scroll continue reading", *words[place:]])
+
+    bodies = prose(500)
+    texts = [with_line(body.split()) if n % 6 == 0 else body for n, body in enumerate(bodies)]
+    assert f1(texts, bodies) == 1
+
+
+def test_the_messages_of_a_log_are_left_whole():
+    messages = [" ".join(f"{kind}{n}" for n in range(9)) for kind in "abcde"]
+    texts = [f"level info host web{n % 31} ticket{n} {messages[n % 5]}" for n in range(1000)]
+    stripped = fit(texts).strip_all(texts)
+    assert all(messages[n % 5] in text for n, text in enumerate(stripped))
+
+
+def test_a_passage_in_a_few_pages_on_one_topic_is_left_whole():
+    words = prose(1, seed=4, length=300)[0].split()
+    shuffled = (np.random.default_rng(n).permutation(words)[:80] for n in range(6))
+    related = [" ".join([*own[:40], NOTICE, *own[40:]]) for own in shuffled]
+    analysis = fit([*related, *prose(70)])
+    assert [(each.status, each.reason) for each in analysis.templates] == [("shared", "topic")]
+
+
 def test_a_form_keeps_even_its_commonest_values():
     rng = np.random.default_rng(0)
     texts = [
         f"ticket severity {rng.choice(['normal', 'major'], p=[0.75, 0.25])} current status "
-        f"{rng.choice(['closed', 'pending'], p=[0.8, 0.2])} problem description {body} "
+        f"{rng.choice(['closed forever', 'pending'], p=[0.8, 0.2])} problem description {body} "
         "submitted through helpdesk portal"
         for body in prose(300)
     ]
     analysis = fit(texts)
-    assert analysis.strip(texts[0]).split()[:2] == [texts[0].split()[n] for n in (2, 5)]
-    assert [kinds(analysis)[word] for word in ("severity", "normal", "closed")] == [
-        *("wording", "value", "value")
-    ]
+    assert {kinds(analysis)[word] for word in ("severity", "status", "portal")} == {"wording"}
+    assert {kinds(analysis)[word] for word in ("normal", "closed", "forever")} == {"value"}
+    assert not {"normal", "closed"} & {analysis.terms[column] for column in analysis.matrix.indices}
 
 
 def test_a_form_is_found_without_its_optional_heading():

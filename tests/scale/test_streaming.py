@@ -90,7 +90,7 @@ def test_strip_cuts_what_the_analysis_cuts(run, large, analyzer):
     outcome = run("strip", large, "--sample", 150, "--analyzer", analyzer)
     expected = [analysis.strip(document.text) for document in read_documents(large)]
     assert [json.loads(line)["text"] for line in outcome.out.splitlines()] == expected
-    assert "fewer than 31 documents" in outcome.err
+    assert "under 31 documents" in outcome.err
 
 
 def test_strip_does_not_match_twice(run, large, monkeypatch):

@@ -53,6 +53,7 @@ class Comparison:
         sure: Which links are in nearly all the documents, beyond what their lengths explain.
         links: Which are steady or sure, and not terms ALONE.
         share: The part of the corpus of which these documents are a sample.
+        are_many: Whether that part is `Remainder.many` documents.
         concentration: For a term ALONE, the part of all its occurrences that is in such documents.
         suspect, repeating: Which are terms ALONE that any test flags, or the repeats test.
         familiar: Which have only terms that earlier parts have mostly claimed.
@@ -61,7 +62,7 @@ class Comparison:
     def __init__(self, whole: Text, remainder: Remainder, sample: Ints, n_documents: float) -> None:
         text, _ = whole.select(sample)
         self.text, self.stream, self.n = text, text.stream, len(sample)
-        self.share = n_documents / len(remainder)
+        self.share, self.are_many = n_documents / len(remainder), n_documents >= remainder.many
         wanted = np.zeros(len(remainder.terms) - ALONE, bool)
         wanted[remainder.common(sample, MOST)] = wanted[EDGE] = True
         wanted[self.stream.terms[text.owner >= 0]] = True
@@ -190,14 +191,17 @@ class Pieces:
         _, distinct = np.unique(self._cells * self.n + self.chains, return_index=True)
         return np.asarray((comparison.table(self.hits[distinct]) == 1).mean(axis=0) >= USUALLY)
 
-    def sizes(self) -> Ints:
-        """How many hits each link's piece has, at the least, in three documents of four."""
+    def sizes(self, copies: Ints) -> Ints:
+        """How many hits each link's piece has, at the least, in three documents of four.
+
+        `copies` says how often the template has each link.
+        """
         comparison = self._comparison
         size = np.bincount(self.chains)[self.chains]
         descending = size[np.lexsort((-size, self._cells))]
         counts = comparison.table(self.hits)
-        # Natural uses form the smallest pieces, so the template's own are the first one or two.
-        own = offsets(counts.ravel())[:-1].reshape(counts.shape) + comparison.twice
-        has = counts > comparison.twice
+        # Natural uses form the smallest pieces, so the template's own are the first few.
+        own = offsets(counts.ravel())[:-1].reshape(counts.shape) + copies - 1
+        has = counts >= copies
         sizes = np.where(has, descending[np.minimum(own, len(size) - 1)], len(size))
         return np.asarray(np.sort(sizes, axis=0)[has.sum(axis=0) // 4, np.arange(counts.shape[1])])

@@ -9,7 +9,7 @@ from docfreq_index.detect.part import EDGE
 from docfreq_index.detect.stream import NEAR, within
 from docfreq_index.detect.templates.comparison import USUALLY, Comparison, Pieces
 from docfreq_index.detect.templates.remainder import LONG
-from docfreq_index.detect.templates.tables import table_in
+from docfreq_index.detect.templates.tables import moving, table_in
 
 OWN = 0.7  # of a term's occurrences: with so many in a part's carriers, it is the part's own word
 
@@ -26,13 +26,17 @@ class Layout:
 
     def __init__(self, comparison: Comparison) -> None:
         self.comparison, self._text = comparison, comparison.text
+        self.own = comparison.steady & comparison.sure & (comparison.concentration >= OWN)
         table = table_in(comparison)
         self.table, self.rows = table.wording, table.rows
-        links = comparison.links & ~table.values
+        values = table.values
+        if self.own.sum() >= 3:
+            values = values | comparison.touching(moving(comparison, comparison.at(self.own)))
+        self.own &= ~values
+        links = comparison.links & ~values
         loose = Pieces(comparison, links)
         links &= comparison.steady | loose.gathered() | loose.usually(loose.bits >= LONG)
-        self.fixed = links | (self._labels(links) & ~table.values)
-        self.own = comparison.steady & comparison.sure & (comparison.concentration >= OWN)
+        self.fixed = links | (self._labels(links) & ~values)
         self.pieces = Pieces(comparison, links & comparison.sure)
 
     @cached_property

@@ -1,7 +1,5 @@
 """The search where word order is known: links that are locked together."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from docfreq_index.arrays import Ints, ranges
@@ -37,7 +35,7 @@ class OrderSearch(Search):
         return [*place_seeds(self.text, fewest), *mirror_seeds(self.text, fewest)]
 
     def claim(self, documents: Ints, seed: Seed) -> Found | None:
-        for _ in range(3):
+        for _ in range(4):
             compared = comparisons(self.text, self.remainder, documents)
             proposals = (common_wording(each, placed_seed=seed.placed) for each in compared)
             if (wording := next(filter(None, proposals), None)) is None:
@@ -46,9 +44,13 @@ class OrderSearch(Search):
             carriers = np.unique(self.text.stream.document[positions])
             if len(carriers) < self.remainder.min_documents:
                 return None
-            # Wording that turns out to be far commoner than its seed must prove itself again.
-            if len(carriers) <= 1.5 * len(documents) or wording.shape == "table":
-                return self._take(*self._spare_values(wording, positions), carriers)
+            if wording.shape == "table":
+                return self._take(wording, positions, carriers)
+            values = positions[commonest_values(self.text, positions)]
+            self.text.open[values] = False
+            # Wording that has lost words, or is far commoner than its seed, is judged again.
+            if not len(values) and len(carriers) <= 1.5 * len(documents):
+                return self._take(wording, positions, carriers)
             documents = carriers
         return None
 
@@ -60,16 +62,6 @@ class OrderSearch(Search):
         draft = Part(required, required, np.empty(0), wording.links, wording.shape == "placed")
         table = LinkTable([draft], len(self.remainder.terms))
         return origins[(table.locate(text.stream, np.flatnonzero(text.frame)) >= 0) & text.open]
-
-    def _spare_values(self, wording: Wording, positions: Ints) -> tuple[Wording, Ints]:
-        """Without the words that only look like wording, which no later part may claim either."""
-        values = commonest_values(self.text, positions)
-        links = wording.links[~np.isin(wording.links[:, :2], values).any(axis=1)]
-        if wording.shape == "table" or not links[:, 3].any():
-            return wording, positions
-        spared = np.isin(self.text.stream.terms[positions], values)
-        self.text.open[positions[spared]] = False
-        return replace(wording, links=links), positions[~spared]
 
     def _take(self, wording: Wording, positions: Ints, carriers: Ints) -> Found:
         text = self.text

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from scipy.special import bdtrc
 
 from docfreq_index.arrays import Ints, offsets, owners
 from docfreq_index.detect.runs import Runs, recurring
@@ -30,7 +31,8 @@ def run_seeds(text: Text, min_documents: int) -> list[Seed]:
 
 def place_seeds(text: Text, min_documents: int) -> list[Seed]:
     """Phrases of three terms that keep close to a document's edge or to its frame."""
-    stream, near = text.stream, within(text.anchors(), NEAR)
+    stream, anchors = text.stream, text.anchors()
+    near = within(anchors, NEAR)
     free = text.open & (stream.terms >= 0)
     base = np.uint64(stream.terms.max() + 1)
     pairs = stream.terms[:-1].astype(np.uint64) * base + stream.terms[1:].astype(np.uint64)
@@ -42,9 +44,13 @@ def place_seeds(text: Text, min_documents: int) -> list[Seed]:
     starts = stream.starts - 1
     by_chance = np.add.reduceat(near & free, starts) / np.add.reduceat(free, starts).clip(1)
     chance = np.bincount(phrase, by_chance[stream.document[firsts]]) / sizes
-    placed = np.bincount(phrase, near[firsts] | near[firsts + 2])
-    chosen = (placed >= _IN_PLACE * sizes) & (chance <= 0.5)
-    chosen &= chance**placed <= np.exp(-_PLACE_NATS)
+    in_place = near[firsts] | near[firsts + 2]
+    placed = np.bincount(phrase[in_place], minlength=len(sizes))
+    # On a site, what the navigation says also stands in tables of contents.
+    on_site = np.bincount(phrase, anchors[starts][stream.document[firsts]]) == sizes
+    chosen = placed >= np.maximum(np.where(on_site, 0.5, _IN_PLACE) * sizes, min_documents)
+    chosen &= chance <= 0.5
+    chosen &= bdtrc(placed - 1, sizes, chance) <= np.exp(-_PLACE_NATS)
 
     # A dateline's town and month also keep their place, but each comes with many of the other.
     placed_pairs = np.sort(pairs[free[:-1] & (near[:-1] | near[1:])])
@@ -52,8 +58,8 @@ def place_seeds(text: Text, min_documents: int) -> list[Seed]:
         pair = pairs[firsts[offsets(sizes)[:-1]] + start]
         times = placed_pairs.searchsorted(pair, "right") - placed_pairs.searchsorted(pair)
         chosen &= placed >= 0.7 * times
-    firsts = firsts[chosen[phrase]]
-    return _seeds(text, firsts, firsts + 2, sizes[chosen], 8, placed=True)
+    firsts = firsts[chosen[phrase] & in_place]
+    return _seeds(text, firsts, firsts + 2, placed[chosen], 8, placed=True)
 
 
 def mirror_seeds(text: Text, min_documents: int) -> list[Seed]:

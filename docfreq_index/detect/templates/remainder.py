@@ -13,9 +13,10 @@ from docfreq_index.detect.term_tests import judge_terms
 from docfreq_index.settings import Settings
 
 LONG = 75  # bits of surprise, about seven words: more than any name or idiom holds
+NOTICED = 0.02  # of the corpus: a line in fewer documents must be LONG, or keep its place
 WIDE = 0.25  # of the corpus: no stock phrase stands exactly once in so many documents
 
-Shape = Literal["wide", "frame", "table", "passage", "placed"]
+Shape = Literal["wide", "frame", "table", "passage", "placed", "notice"]
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,11 @@ class Remainder:
         entries = self.bags.left.copy()
         entries.data = np.arange(entries.nnz, dtype=entries.indptr.dtype)
         self._postings = entries.tocsc()
+
+    @property
+    def many(self) -> float:
+        """The documents that it takes for a short line to count wherever it stands."""
+        return max(NOTICED * len(self), 3 * self.min_documents)
 
     def __len__(self) -> int:
         return len(self.lengths)

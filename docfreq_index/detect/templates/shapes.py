@@ -25,7 +25,8 @@ def first_shape(layout: Layout, placed_seed: bool) -> tuple[Shape, Bools]:
     for shape, links_of in shapes.items():
         if (links := links_of(layout)) is not None:
             return shape, links
-    return "placed", _placed(layout, placed_seed)
+    placed = _placed(layout, placed_seed)
+    return ("placed", placed) if placed.any() else ("notice", _notice(layout))
 
 
 def _wide(layout: Layout) -> Bools | None:
@@ -74,6 +75,14 @@ def _placed(layout: Layout, placed_seed: bool) -> Bools:
         return layout.mirrored
     # Where documents are too short for a place to tell, the per-term tests must speak.
     return layout.flagged & steady & ~layout.opening & ~layout.title
+
+
+def _notice(layout: Layout) -> Bools:
+    """One line that many documents have once, and half of whose words they alone use."""
+    comparison, pieces = layout.comparison, layout.pieces
+    own = pieces.tokens(comparison.at(layout.own))
+    lines = pieces.solid & (pieces.n_terms >= 4) & (2 * own >= pieces.n_terms) & comparison.are_many
+    return np.asarray(pieces.usually(lines) & comparison.steady & ~comparison.twice)
 
 
 def _everything(layout: Layout) -> Bools:

@@ -40,24 +40,34 @@ def _reason(
     found: Found, hosts: Sequence[Found], counts: Counts, remainder: Remainder, topics: Topics
 ) -> str | None:
     # Text in many documents swamps any search for it, so it gets less benefit of the doubt.
-    few = len(found.documents) < 10 * remainder.min_documents
+    fewest = remainder.min_documents
+    few = len(found.documents) < 10 * fewest
     if np.median(found.sizes / found.room) >= (0.8 if few else 0.9):
         return "copies"
-    little = np.maximum(0.1 * found.room, min(found.size, NEAR))
-    if few and np.mean(remainder.lengths[found.documents] <= little) > 0.5:
-        return "copies"  # found in several parts, or only a line long
+    if _leaves_little(found, remainder, few):
+        return "copies"
     if _in_titles(found, counts, remainder):
         return "titles"
+    if found.shape == "notice":  # too short to be told from a name in any other way
+        return "topic" if topics.is_topical(found.documents) else None
     if not few or found.shape in ("wide", "table", "placed"):
         return None
     if _is_quoted(found, counts, remainder):
         return "quoted"
     # A site is a topic too, so what much of a site has is its furniture all the same.
     sites = [WIDE * len(host.documents) for host in hosts if host.shape in ("wide", "frame")]
-    is_minor = len(found.documents) < min([len(counts) / 10, *sites])
+    is_minor = len(found.documents) < max(min(sites, default=len(counts) / 10), 2 * fewest)
     if is_minor and not found.closes and topics.is_topical(found.documents):
         return "topic"
     return None
+
+
+def _leaves_little(found: Found, remainder: Remainder, few: bool) -> bool:
+    """Whether it is the main thing that its carriers say, as one of a log's messages is."""
+    if not few and (found.shape == "wide" or 2 * len(found.documents) > len(remainder)):
+        return False
+    little = np.maximum(0.1 * found.room * few, min(found.size, NEAR))
+    return bool(np.mean(remainder.lengths[found.documents] <= little) > 0.5)
 
 
 def _is_quoted(found: Found, counts: Counts, remainder: Remainder) -> bool:

@@ -46,7 +46,7 @@ def table_in(comparison: Comparison) -> Table:
     tables = (
         (filled >= _FEWEST_ROWS)
         & (filled >= pieces.tokens(comparison.at(rows)) / 2)
-        & (pieces.n_terms >= 3)
+        & (pieces.n_terms >= 2)
     )
     # A long name that comes back in another template's gaps is not a table of its own.
     touching = pieces.tokens(within(comparison.text.owner >= 0, 1))
@@ -58,9 +58,7 @@ def table_in(comparison: Comparison) -> Table:
     region = pieces.hits[core[pieces.hits.link] & tables[pieces.chains]].cover(comparison.stream)
     inside = within(region, REACH)
     labels = _labels(comparison, inside)
-    values = comparison.touching(
-        _moving(comparison, inside) | _occasional(comparison, labels, rows)
-    )
+    values = comparison.touching(moving(comparison, inside) | _occasional(comparison, labels, rows))
     labels &= _beyond_links(comparison, inside, by_a_value)
     return Table(((core & comparison.links) | labels) & ~values, rows & core & ~values, values)
 
@@ -90,7 +88,7 @@ def _occasional(comparison: Comparison, labels: Bools, rows: Bools) -> Bools:
     return np.asarray(labels & ~comparison.sure & once & by_a_row)
 
 
-def _moving(comparison: Comparison, inside: Bools) -> Bools:
+def moving(comparison: Comparison, inside: Bools) -> Bools:
     """The terms that change places with others, as teams do in a league table that has them all."""
     hits = comparison.hits_at(inside)
     columns = np.flatnonzero(comparison.alone & (comparison.spread(hits) >= MOST))[:_MOST_LABELS]

@@ -31,7 +31,8 @@ def locked_terms(remainder: Remainder, commoner: float = np.inf) -> dict[int, fl
     narrow = tuple(each.astype(np.int32, copy=False) for each in (*arrays, remainder.lengths))
     steady = partial(_steady_bits, narrow, rates, commoner)
     locked = np.concatenate(in_threads(steady, np.array_split(terms, 4 * cores())))
-    needed = np.where(df[terms] >= WIDE * len(remainder), LONG / 4, LONG * 2 / 3)
+    spreads = [df[terms] >= WIDE * len(remainder), df[terms] >= remainder.many]
+    needed = np.select(spreads, [LONG / 4, LONG / 3], LONG * 2 / 3)
     chosen = (locked >= needed) | remainder.suspect[terms]
     return dict(zip(terms[chosen].tolist(), locked[chosen].round().tolist(), strict=True))
 

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from scipy.special import bdtrc
@@ -10,6 +11,7 @@ from docfreq_index.arrays import Floats, Ints, Sparse
 from docfreq_index.detect.term_tests import q_values
 from docfreq_index.detect.topic_model import TopicModel
 from docfreq_index.models import PolyaMixture
+from docfreq_index.models.clusters import profiles
 from docfreq_index.models.polya import ConvergenceWarning
 
 _MOST_COMPONENTS = 20
@@ -28,7 +30,7 @@ class Topics:
 
     def __init__(self, matrix: Sparse, df: Ints) -> None:
         self._columns = np.sort(np.argsort(-df, kind="stable")[:_MOST_TERMS])
-        self._mixture = None
+        self._mixture, self._matrix = None, matrix
         self.labels: Ints = np.zeros(matrix.shape[0], np.int64)
         self.q: Floats = np.ones(matrix.shape[1])
         matrix = matrix[:, self._columns]
@@ -41,15 +43,31 @@ class Topics:
             self.q[self._columns] = _beyond(self._mixture, matrix, self.labels)
 
     def is_topical(self, documents: Ints) -> bool:
-        """Whether two of these documents are far likelier to share a component than any two."""
-        usual = _coincidence(self.labels)
-        return _coincidence(self.labels[documents]) >= 2 * usual + 1 / len(documents)
+        """Whether these documents are far more alike than any, by component or by their words.
+
+        The mixture of a small corpus has too few components to tell by itself.
+        """
+        if _coincidence(self.labels[documents]) >= 2 * _coincidence(self.labels) + 1 / len(
+            documents
+        ):
+            return True
+        # Any n documents are up to about 1 + 2 / √n times as alike as all are.
+        beyond_chance = max(1 + 3 / np.sqrt(len(documents)), 1.3)
+        return bool(_likeness(self._profiles[documents]) >= beyond_chance * self._usual_likeness)
 
     def portable(self, terms: Sequence[str]) -> TopicModel | None:
         """The mixture by itself, given the term of each of the matrix's columns."""
         if self._mixture is None:
             return None
         return TopicModel(self._mixture, [terms[each] for each in self._columns])
+
+    @cached_property
+    def _profiles(self) -> Sparse:
+        return profiles(self._matrix)
+
+    @cached_property
+    def _usual_likeness(self) -> float:
+        return _likeness(self._profiles)
 
 
 def _beyond(mixture: PolyaMixture, matrix: Sparse, labels: Ints) -> Floats:
@@ -66,6 +84,12 @@ def _beyond(mixture: PolyaMixture, matrix: Sparse, labels: Ints) -> Floats:
         absent = 1 - mixture.df_within(component, documents.sum(axis=1), most).clip(0, n) / n
         p[component, most] = bdtrc(df[most] - 1, n, 1 - 0.75 * absent)
     return q_values((p.min(axis=0) * len(p)).clip(max=1))
+
+
+def _likeness(vectors: Sparse) -> float:
+    """The mean cosine of two different rows."""
+    n, total = vectors.shape[0], vectors.sum(axis=0)
+    return float((total @ total - vectors.data @ vectors.data) / (n * (n - 1)))
 
 
 def _coincidence(labels: Ints) -> float:

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from docfreq_index.arrays import Bools, Ints, ranges
-from docfreq_index.detect.part import EDGE
 from docfreq_index.detect.stream import NEAR, REACH
 from docfreq_index.detect.templates.remainder import Found, Remainder
 from docfreq_index.detect.templates.text import Text
+
+_VALUE = 2  # words at most
 
 
 def values(
@@ -37,27 +38,29 @@ def values(
     return dict(fills)
 
 
-def commonest_values(text: Text, positions: Ints) -> Ints:
-    """The terms, at the positions of one part, that are like the "open" of "Status: open".
+def commonest_values(text: Text, positions: Ints) -> Bools:
+    """Which of one part's positions hold something like the "open" of "Status: open".
 
-    Such a word fills a gap of one by itself, and the carriers that lack it have another there.
+    That is a word or two between labels, where the carriers that lack them have something else.
     """
     terms, column = np.unique(text.stream.terms[positions], return_inverse=True)
     row = np.cumsum(np.diff(text.stream.document[positions], prepend=-1) > 0) - 1
     holds = np.zeros((row[-1] + 1, len(terms)), bool)
     holds[row, column] = True
     lacking = (~holds).sum(axis=0)[column]
-    fixed = lacking <= 0.1 * len(holds)
-    step = np.diff(positions, append=-1)
+    is_label = lacking <= 0.05 * len(holds)
+    if not is_label.any():
+        return np.zeros(len(positions), bool)
 
-    def label_after(distance: int) -> Bools:
-        is_end = text.stream.terms[positions + distance] == EDGE
-        return np.asarray(((step == distance) & np.roll(fixed, -1)) | is_end)
-
-    gaps = np.bincount(column, label_after(2))[column]
-    follows_label = np.roll(fixed & (step == 1), 1) & (np.roll(gaps, 1) >= 0.5 * lacking)
-    fits = ~fixed & follows_label & label_after(1)
-    return terms[np.bincount(column, fits) >= 0.75 * np.bincount(column)]
+    labels = np.flatnonzero(is_label)
+    stops = (text.stream.starts + text.stream.lengths)[text.stream.document[positions[labels]]]
+    room = np.minimum(np.append(positions[labels[1:]], stops[-1]), stops) - positions[labels] - 1
+    filled = np.diff(labels, append=len(positions)) - 1
+    short = (room >= 1) & (room <= _VALUE)
+    replaced = np.bincount(column[labels], short & (filled == 0), len(terms))[column[labels]]
+    label = np.cumsum(is_label) - 1  # the last one before each position
+    fits = ~is_label & (short & (filled == room))[label] & (replaced[label] >= 0.5 * lacking)
+    return np.asarray((np.bincount(column, fits) >= 0.75 * np.bincount(column))[column])
 
 
 def _gaps(text: Text, is_table: Bools) -> tuple[Ints, Ints]:

@@ -39,7 +39,8 @@ def common_wording(comparison: Comparison, *, placed_seed: bool) -> Wording | No
     shape, chosen = first_shape(layout, placed_seed)
     if not (chosen & comparison.sure).any():
         return None
-    sizes = Pieces(comparison, chosen).sizes()
+    copies = np.where(layout.table, comparison.usual, 1 + comparison.twice)
+    sizes = Pieces(comparison, chosen).sizes(copies)
     # A label with no neighbours is told from a real use only by the word's being rare otherwise.
     chosen = chosen & ~(comparison.alone & (sizes <= 2) & (comparison.concentration < OWN))
     required = chosen & comparison.sure
