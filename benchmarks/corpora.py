@@ -15,7 +15,7 @@ Records = Iterator[dict[str, object]]
 
 def write(path: Path, rows: Iterable[dict[str, object]]) -> None:
     with path.open("w", encoding="utf-8") as file:
-        file.writelines(json.dumps({"id": id} | row) + "\n" for id, row in enumerate(rows))
+        file.writelines(json.dumps(row | {"id": id}) + "\n" for id, row in enumerate(rows))
 
 
 @cache

@@ -155,6 +155,14 @@ def test_a_passage_in_a_few_pages_on_one_topic_is_left_whole():
     assert [(each.status, each.reason) for each in analysis.templates] == [("shared", "topic")]
 
 
+def test_a_site_on_one_topic_loses_its_header_though_others_share_its_footer():
+    own, others = prose(60, seed=1, n_topics=1), prose(1400)
+    footer = "copyright 2023 created using sphinx generator"
+    texts = [f"{NOTICE} {body} {footer}" for body in own]
+    texts += [f"{body} {footer}" for body in others[:150]] + others[150:]
+    assert fit(texts).strip(texts[0]).split() == own[0].split()
+
+
 def test_a_form_keeps_even_its_commonest_values():
     rng = np.random.default_rng(0)
     texts = [

@@ -55,7 +55,8 @@ def _reason(
     if _is_quoted(found, counts, remainder):
         return "quoted"
     # A site is a topic too, so what much of a site has is its furniture all the same.
-    sites = [WIDE * len(host.documents) for host in hosts if host.shape in ("wide", "frame")]
+    frames = (host for host in hosts if host.closes or host.shape in ("wide", "frame"))
+    sites = [WIDE * len(host.documents) for host in frames]
     is_minor = len(found.documents) < max(min(sites, default=len(counts) / 10), 2 * fewest)
     if is_minor and not found.closes and topics.is_topical(found.documents):
         return "topic"
