@@ -57,7 +57,8 @@ def compare(
 ) -> None:
     megabytes = sum(len(text.encode()) for text in corpus) / 1e6
     ours(corpus[:1])  # load the compiled loop
-    own, *others = best_times(*(partial(job, corpus) for job in (ours, *peers.values())))
+    jobs = (partial(job, corpus) for job in (ours, *peers.values()))
+    own, *others = best_times(*jobs, rounds=7)
     for peer, seconds in zip(peers, others, strict=True):
         speeds = (f"{megabytes / time:.0f}" for time in (own, seconds))
         row(name, peer, *speeds, f"{seconds / own:.1f}×")

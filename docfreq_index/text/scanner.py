@@ -34,7 +34,7 @@ def find_words(texts: list[str]) -> Words:
     letters = np.empty(len(text) * (1 if text.isascii() else 4) + 8, np.uint8)
     cuts: Ints = np.empty(len(text), np.uint32)
     spans: Ints = np.empty(len(text), np.int32)
-    codes = code_points(text)
+    codes = np.frombuffer(text.encode(), np.uint8) if text.isascii() else code_points(text)
     size = _scan(codes, _lower_case(), from_any_byte(letters), cuts, spans)
     cuts, spans = cuts[:size].reshape(-1, 2), spans[:size].reshape(-1, 2)
     if chr(_SIGMA) in text:

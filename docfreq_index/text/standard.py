@@ -32,8 +32,6 @@ class Standard(Analyzer):
     name = "standard"
     stop_words = frozenset(_STOP_WORDS.split())
 
-    _batch_characters = 1 << 19
-
     @property
     def whoosh(self) -> Any:
         from whoosh.analysis import StandardAnalyzer
