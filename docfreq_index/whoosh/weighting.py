@@ -36,6 +36,7 @@ class FieldView:
         self.kept = kept
         self.marks = marks  # by the reader of each segment
         self._reader = reader
+        self._n_documents = reader.doc_count_all()  # a sum over segments, which each of them needs
         self._real_df: dict[bytes, int] = {}
 
     @property
@@ -69,7 +70,7 @@ class FieldView:
         if not plain or not self._reader.schema[name].scorable:
             return None
         b = weighting._field_B.get(name, weighting.B)
-        return BM25(self._reader.doc_count_all(), self._mean_length, b, weighting.K1)
+        return BM25(self._n_documents, self._mean_length, b, weighting.K1)
 
     def postings(self, leaf: Any, term: bytes, within: list[int] | None = None) -> TermPostings:
         """A term's postings in one segment: all, or at least those of the documents `within`."""
@@ -86,7 +87,7 @@ class FieldView:
     def _mean_length(self) -> float:
         template = sum(marks.n_template_tokens for marks in self.marks.values())
         tokens = self._reader.field_length(self.kept.field) - template
-        return float(tokens / max(self._reader.doc_count_all(), 1))
+        return float(tokens / max(self._n_documents, 1))
 
 
 def open_views(keeper: Keeper, reader: Any, analyses: dict[str, Kept]) -> dict[str, FieldView]:
