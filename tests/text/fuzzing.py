@@ -17,7 +17,8 @@ PIECES = [
 
 def random_texts(seed, n):
     rng = random.Random(seed)
-    pieces = [*rng.sample(PIECES, rng.choice([2, 5, 30])), " ", chr(rng.randrange(0x110000))]
+    top = rng.choice([0x80, 0x110000])  # ASCII has a path of its own
+    pieces = [*rng.sample(PIECES, rng.choice([2, 5, 30])), " ", chr(rng.randrange(top))]
     return ["".join(rng.choices(pieces, k=rng.choice([0, 1, 2, 9, 60]))) for _ in range(n)]
 
 
