@@ -140,6 +140,17 @@ def test_a_short_line_in_many_documents(place):
     assert f1(texts, bodies) == 1
 
 
+@pytest.mark.parametrize("is_footer", [True, False], ids=["footer", "name"])
+def test_its_place_tells_a_short_footer_on_one_topic_from_a_name(is_footer):
+    line, rng = ["related", "smax", "follow", "twitter"], np.random.default_rng(0)
+    texts = []
+    for words in map(str.split, prose(80, seed=1, length=300, n_topics=1)):
+        at = len(words) - rng.integers(5, 30) if is_footer else rng.integers(len(words))
+        texts.append(" ".join([*words[:at], *line, *words[at:]]))
+    statuses = [template.status for template in fit([*texts, *prose(500)]).templates]
+    assert statuses == ["filtered" if is_footer else "shared"]
+
+
 def test_the_messages_of_a_log_are_left_whole():
     messages = [" ".join(f"{kind}{n}" for n in range(9)) for kind in "abcde"]
     texts = [f"level info host web{n % 31} ticket{n} {messages[n % 5]}" for n in range(1000)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from docfreq_index.arrays import Ints, ranges
+from docfreq_index.arrays import Ints, offsets, ranges
 from docfreq_index.compiled import at_once
 from docfreq_index.detect.by_order import LinkTable
 from docfreq_index.detect.part import Part
@@ -69,6 +69,7 @@ class OrderSearch(Search):
         by_others = (text.owner[positions - 1] >= 0) | (text.owner[positions + 1] >= 0)
         self._mark(wording, positions)
         room, sizes = self.remainder.lengths[carriers], np.bincount(row)
+        before = positions[offsets(sizes)[:-1]] - text.stream.starts[carriers]
         typical = positions[row == np.argsort(sizes, kind="stable")[len(sizes) // 2]]
         gaps = np.diff(typical, prepend=typical[0])
         words = (self.remainder.terms[term] for term in text.stream.terms[typical])
@@ -79,6 +80,8 @@ class OrderSearch(Search):
             sizes,
             room,
             closes=wording.closes,
+            # A headline that a few pages link to at their end also opens a page of its own.
+            late=bool(np.mean(3 * before >= 2 * text.stream.lengths[carriers]) >= 0.95),
             attached=wording.shape == "placed" or 2 * len(set(row[by_others])) > len(carriers),
             pieces=1 + int((gaps > NEAR).sum()),
             example=" ".join("… " * int(gap > 1) + w for gap, w in zip(gaps, words, strict=True)),

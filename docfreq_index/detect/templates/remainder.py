@@ -29,6 +29,7 @@ class Found:
         sizes: Its tokens in each carrier.
         room: The tokens that earlier parts had left in each carrier.
         closes: Whether it reaches the end of its carriers.
+        late: Whether it keeps to their last third, as a footer with links below it does.
         attached: Whether it stands by text that earlier parts have claimed.
         pieces: In how many separate places a carrier has it.
         example: Its wording.
@@ -40,6 +41,7 @@ class Found:
     sizes: Ints
     room: Ints
     closes: bool = False
+    late: bool = False
     attached: bool = True
     pieces: int = 1
     example: str | None = None

@@ -49,7 +49,7 @@ def _reason(
     if _in_titles(found, counts, remainder):
         return "titles"
     if found.shape == "notice":  # too short to be told from a name in any other way
-        return "topic" if topics.is_topical(found.documents) else None
+        return "topic" if not found.late and topics.is_topical(found.documents) else None
     if not few or found.shape in ("wide", "table", "placed"):
         return None
     if _is_quoted(found, counts, remainder):
@@ -58,7 +58,7 @@ def _reason(
     frames = (host for host in hosts if host.closes or host.shape in ("wide", "frame"))
     sites = [WIDE * len(host.documents) for host in frames]
     is_minor = len(found.documents) < max(min(sites, default=len(counts) / 10), 2 * fewest)
-    if is_minor and not found.closes and topics.is_topical(found.documents):
+    if is_minor and not (found.closes or found.late) and topics.is_topical(found.documents):
         return "topic"
     return None
 
