@@ -1,6 +1,6 @@
 """Every command and public call, with peak memory, at three sizes and on odd shapes.
 
-After the data folder, name some corpora to run only those. All of them take about 40 minutes.
+After the data folder, name some corpora to run only those. All of them take about 45 minutes.
 """
 
 import sys
