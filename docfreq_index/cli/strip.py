@@ -40,6 +40,7 @@ def strip(
     ] = None,
 ) -> None:
     """Write the same records, with their template text cut out."""
+    from docfreq_index.detect.analysis import what_is_missed
     from docfreq_index.loading import Corpus
     from docfreq_index.sources import save_batches, write_batches
     from docfreq_index.stripping import Stripper
@@ -59,7 +60,7 @@ def strip(
             stream.flush()
     log.info("%s", stripper.summary())
     if not using:
-        log.info("%s", f"A template in under {fit.min_documents:,} documents would be missed.")
+        log.info("%s", what_is_missed(fit.min_documents))
     note_shared(fit.matcher)
 
 

@@ -113,7 +113,7 @@ class Analysis:
         shared = sum(each.tokens for each in self.templates if each.status == "shared")
         if shared >= 0.05 * self.n_tokens:
             finding += f" {shared / self.n_tokens:.1%} is shared content, which is left whole."
-        return f"{finding} A template in under {self.min_documents:,} documents would be missed."
+        return f"{finding} {what_is_missed(self.min_documents)}"
 
     def stoplist(self, min_share: float | None = None) -> list[str]:
         """The terms that are safe to drop everywhere: nearly all template, and seldom real."""
@@ -200,3 +200,7 @@ class Analysis:
 
     def _needed(self, suspect: Suspect) -> bool:
         return suspect.real_df > self.settings.max_real_use * self.n_documents
+
+
+def what_is_missed(min_documents: int) -> str:
+    return f"A template in under {min_documents:,} documents would be missed."

@@ -61,9 +61,9 @@ def _ends(counts: Counts) -> Counts:
     if counts.order is None or counts.lengths.max() <= 2 * END:
         return counts
     lengths = np.minimum(counts.lengths, 2 * END)
-    starts, stops = offsets(counts.lengths)[:-1], offsets(counts.lengths)[1:]
+    bounds = offsets(counts.lengths)
     heads, tails = lengths // 2, lengths - lengths // 2
-    kept = ranges(np.ravel([starts, stops - tails], "F"), np.ravel([heads, tails], "F"))
+    kept = ranges(np.ravel([bounds[:-1], bounds[1:] - tails], "F"), np.ravel([heads, tails], "F"))
     ends = Counts.from_tokens(Tokens(counts.terms, counts.order[kept], lengths))
     ends.titles = counts.titles
     return ends

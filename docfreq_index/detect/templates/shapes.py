@@ -4,6 +4,7 @@ Each function gives the links that make up its shape, or None if they do not hav
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -14,19 +15,20 @@ from docfreq_index.detect.templates.layout import Layout
 from docfreq_index.detect.templates.remainder import WIDE, Shape
 
 
-def first_shape(layout: Layout, placed_seed: bool) -> tuple[Shape, Bools]:
-    """The first shape that fits, and its links; no links if none fits."""
+def first_shape(layout: Layout, placed_seed: bool) -> tuple[Shape, Bools] | None:
+    """The first shape that fits, and its links."""
     shapes: dict[Shape, Callable[[Layout], Bools | None]] = {
         "wide": _wide,
         "frame": _frame,
         "table": _table,
         "passage": _passage,
+        "placed": partial(_placed, placed_seed=placed_seed),
+        "notice": _notice,
     }
     for shape, links_of in shapes.items():
         if (links := links_of(layout)) is not None:
             return shape, links
-    placed = _placed(layout, placed_seed)
-    return ("placed", placed) if placed.any() else ("notice", _notice(layout))
+    return None
 
 
 def _wide(layout: Layout) -> Bools | None:
@@ -63,7 +65,7 @@ def _passage(layout: Layout) -> Bools | None:
     return labels if Pieces(comparison, labels).n >= (1 + MOST) * comparison.n else None
 
 
-def _placed(layout: Layout, placed_seed: bool) -> Bools:
+def _placed(layout: Layout, placed_seed: bool) -> Bools | None:
     """Short, but it ends its documents, or the seed has shown that it keeps to the frame."""
     steady = layout.comparison.steady
     in_place = layout.placed & (layout.ending | (steady & layout.moored))
@@ -74,15 +76,17 @@ def _placed(layout: Layout, placed_seed: bool) -> Bools:
     if placed_seed and layout.mirrored.any():
         return layout.mirrored
     # Where documents are too short for a place to tell, the per-term tests must speak.
-    return layout.flagged & steady & ~layout.opening & ~layout.title
+    flagged = layout.flagged & steady & ~layout.opening & ~layout.title
+    return flagged if flagged.any() else None
 
 
-def _notice(layout: Layout) -> Bools:
+def _notice(layout: Layout) -> Bools | None:
     """One line that many documents have once, and half of whose words they alone use."""
     comparison, pieces = layout.comparison, layout.pieces
     own = pieces.tokens(comparison.at(layout.own))
     lines = pieces.solid & (pieces.n_terms >= 4) & (2 * own >= pieces.n_terms) & comparison.are_many
-    return np.asarray(pieces.usually(lines) & comparison.steady & ~comparison.twice)
+    links = pieces.usually(lines) & comparison.steady & ~comparison.twice
+    return links if links.any() else None
 
 
 def _everything(layout: Layout) -> Bools:

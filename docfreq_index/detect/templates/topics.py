@@ -47,9 +47,7 @@ class Topics:
 
         The mixture of a small corpus has too few components to tell by itself.
         """
-        if _coincidence(self.labels[documents]) >= 2 * _coincidence(self.labels) + 1 / len(
-            documents
-        ):
+        if _coincidence(self.labels[documents]) >= 2 * self._usual_coincidence + 1 / len(documents):
             return True
         # Any n documents are up to about 1 + 2 / √n times as alike as all are.
         beyond_chance = max(1 + 3 / np.sqrt(len(documents)), 1.3)
@@ -60,6 +58,10 @@ class Topics:
         if self._mixture is None:
             return None
         return TopicModel(self._mixture, [terms[each] for each in self._columns])
+
+    @cached_property
+    def _usual_coincidence(self) -> float:
+        return _coincidence(self.labels)
 
     @cached_property
     def _profiles(self) -> Sparse:

@@ -36,7 +36,9 @@ def common_wording(comparison: Comparison, *, placed_seed: bool) -> Wording | No
     if not comparison.sure.any():
         return None
     layout = Layout(comparison)
-    shape, chosen = first_shape(layout, placed_seed)
+    if (fitting := first_shape(layout, placed_seed)) is None:
+        return None
+    shape, chosen = fitting
     if not (chosen & comparison.sure).any():
         return None
     copies = np.where(layout.table, comparison.usual, 1 + comparison.twice)
