@@ -1,4 +1,3 @@
-import json
 import logging
 import sys
 from dataclasses import dataclass
@@ -43,5 +42,4 @@ def corpus():
 def corpus_file(corpus, tmp_path):
     path = tmp_path / "docs.jsonl"
     rows = ({"id": id, "text": text} for id, text in zip(corpus.ids, corpus.texts, strict=True))
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return path
+    return corpora.write_jsonl(path, rows)

@@ -1,5 +1,6 @@
 """Generated corpora in which the template text is known."""
 
+import json
 from dataclasses import dataclass
 from itertools import product
 
@@ -60,3 +61,8 @@ def site(n_documents=300, seed=0):
         else:
             texts.append(f"{body}\n{NOTICE}" if number % 10 == 5 else body)
     return Corpus(texts, bodies)
+
+
+def write_jsonl(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path

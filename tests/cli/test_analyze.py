@@ -7,12 +7,11 @@ import re
 import pytest
 
 from docfreq_index.detect import fitting
-from tests.corpora import FOOTER, NOTICE, prose
+from tests.corpora import FOOTER, NOTICE, prose, write_jsonl
 
 
 def write(path, texts):
-    path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
-    return path
+    return write_jsonl(path, ({"text": text} for text in texts))
 
 
 def test_analyze_sums_up_in_a_screenful(run, corpus_file):

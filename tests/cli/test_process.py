@@ -1,6 +1,5 @@
 """The command as a process of its own, in unkind surroundings."""
 
-import json
 import os
 import signal
 import subprocess
@@ -9,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.corpora import NOTICE, prose
+from benchmarks.harness import DOCFREQ
+from tests.corpora import NOTICE, prose, write_jsonl
 
-DOCFREQ = Path(sys.executable).with_name("docfreq")
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
 
@@ -54,8 +53,7 @@ def test_ctrl_c_is_quiet_and_leaves_no_output(corpus_file, tmp_path):
 
 
 def test_an_ascii_locale_changes_nothing(tmp_path):
-    rows = (json.dumps({"text": f"{body} {NOTICE} café"}) for body in prose(60))
-    (tmp_path / "docs.jsonl").write_text("\n".join(rows))
+    write_jsonl(tmp_path / "docs.jsonl", ({"text": f"{body} {NOTICE} café"} for body in prose(60)))
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     for command in ("analyze", "stoplist"):
         done = subprocess.run([DOCFREQ, command, tmp_path], env=ascii_only, check=True, **PIPES)

@@ -1,6 +1,5 @@
 """The report in a real Chromium."""
 
-import json
 import shutil
 
 import pytest
@@ -51,8 +50,7 @@ def report(browser, run, tmp_path):
 
 def write(path, texts, id="{}"):
     rows = ({"id": id.format(number), "text": text} for number, text in enumerate(texts))
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return path
+    return corpora.write_jsonl(path, rows)
 
 
 def column(page, number):

@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pytest
 
@@ -29,8 +27,7 @@ def large(tmp_path_factory):
         for number, text in enumerate(texts)
     )
     path = tmp_path_factory.mktemp("large") / "docs.jsonl"
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return path
+    return corpora.write_jsonl(path, rows)
 
 
 @pytest.fixture

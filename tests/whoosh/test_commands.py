@@ -4,12 +4,12 @@ import pytest
 from whoosh import fields, index
 
 from docfreq_index.whoosh import open_index
+from tests.corpora import write_jsonl
 
 
 def write(path, *texts):
     rows = (row if isinstance(row, dict) else {"id": n, "text": row} for n, row in enumerate(texts))
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return path
+    return write_jsonl(path, rows)
 
 
 def found(run, *arguments):
