@@ -1,0 +1,36 @@
+version: 1
+weights:
+  innings: 0.0
+  runs: 0.0
+  accessibility: 0.0
+  acme: 0.0
+  all: 0.0
+  careers: 0.0
+  contact: 0.0
+  copyright: 0.0
+  corporation: 0.0
+  home: 0.0
+  login: 0.0
+  policy: 0.0
+  pricing: 0.0
+  products: 0.0
+  reserved: 0.0
+  rights: 0.0
+  service: 0.0
+  sitemap: 0.0
+  subscribe: 0.0
+  support: 0.0
+  terms: 0.0
+  newsletter: 0.0476
+  privacy: 0.0476
+  confidential: 0.0
+  delete: 0.0
+  intended: 0.0
+  message: 0.0
+  named: 0.0
+  notify: 0.0
+  please: 0.0
+  promptly: 0.0
+  recipient: 0.0
+  sender: 0.0
+  solely: 0.0
