@@ -1,4 +1,6 @@
-PYTHON ?= python3
+# The version in .python-version where the machine has it, since it can run every analyzer.
+WANTED := python$(shell cat .python-version)
+PYTHON ?= $(shell $(WANTED) -c '' 2>/dev/null && echo $(WANTED) || echo python3)
 
 FORKS = whoosh-reloaded-2.7.5 whoosh3-3.54.0
 

@@ -33,7 +33,7 @@ class Corpus:
     allowed: list[Counter]
 
     @classmethod
-    def of(cls, rows: list[dict[str, str]], analyzer: str = "standard") -> "Corpus":
+    def of(cls, rows: list[dict[str, str]], analyzer: str = "standard") -> Corpus:
         counts = Counts.from_texts([each["text"] for each in rows], analyzer=analyzer)
 
         def bags(field: str) -> list[Counter]:
@@ -43,15 +43,15 @@ class Corpus:
         truth = [a & b for a, b in zip(known, words, strict=True)]
         return cls(counts, truth, [a + b for a, b in zip(truth, repeated, strict=True)])
 
-    def take(self, rows: list[int]) -> "Corpus":
+    def take(self, rows: list[int]) -> Corpus:
         return Corpus(
             self.counts.take(rows), [self.truth[n] for n in rows], [self.allowed[n] for n in rows]
         )
 
-    def unordered(self) -> "Corpus":
+    def unordered(self) -> Corpus:
         return Corpus(Counts(self.counts.matrix, self.counts.terms), self.truth, self.allowed)
 
-    def score(self, analysis: Analysis | None = None, **settings: object) -> "Score":
+    def score(self, analysis: Analysis | None = None, **settings: object) -> Score:
         matrix = (analysis or analyze(self.counts, **settings)).match(self.counts).matrix
         right = wrong = 0
         for number, (truth, allowed) in enumerate(zip(self.truth, self.allowed, strict=True)):

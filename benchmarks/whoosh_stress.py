@@ -178,7 +178,7 @@ def main() -> None:
     corpus = site()
     header("Trial", "Survived")
     with TemporaryDirectory() as scratch:
-        build_index(map(Document, corpus.ids, corpus.texts), Path(scratch, "index"))
+        build_index(map(Document, corpus.ids, corpus.texts, strict=False), Path(scratch, "index"))
         for trial, rounds in TRIALS.items():
             folder = shutil.copytree(Path(scratch, "index"), Path(scratch, trial.__name__))
             row(trial.__name__.replace("_", " "), trial(folder, rounds))

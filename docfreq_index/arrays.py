@@ -1,15 +1,15 @@
 """Array types, and the few array idioms that numpy has no single call for."""
 
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Bools: TypeAlias = NDArray[np.bool_]
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Ints: TypeAlias = NDArray[np.integer[Any]]
-Sparse: TypeAlias = Any  # a scipy.sparse array; scipy ships no types
+type Bools = NDArray[np.bool_]
+type Floats = NDArray[np.floating[Any]]
+type Ints = NDArray[np.integer[Any]]
+type Sparse = Any  # a scipy.sparse array; scipy ships no types
 
 
 def offsets(lengths: Ints) -> Ints:

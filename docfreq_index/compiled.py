@@ -6,27 +6,22 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache, cached_property, update_wrapper
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
-R = TypeVar("R")
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile with numba on the first call, cached on disk and free of the GIL."""
     return cast(Function, _Kernel(function))
 
 
 def cores() -> int:
     """How many threads to use: `NUMBA_NUM_THREADS`, or else every core that the process may."""
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return int(os.environ.get("NUMBA_NUM_THREADS") or usable or 1)
+    return int(os.environ.get("NUMBA_NUM_THREADS") or os.process_cpu_count() or 1)
 
 
-def in_threads(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
+def in_threads[T, R](function: Callable[[T], R], items: Iterable[T]) -> list[R]:
     """`map` on all cores, for work that releases the GIL.
 
     Plain threads rather than numba's `parallel`, whose fallback pool aborts the process when two
@@ -36,7 +31,7 @@ def in_threads(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
         return list(pool.map(function, items))
 
 
-def at_once(first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
+def at_once[T, R](first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
     """Run two jobs side by side, the first of them in this thread."""
     if cores() == 1:
         return first(), second()

@@ -8,7 +8,7 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import msgspec
 
@@ -33,8 +33,8 @@ from docfreq_index.storage import is_saved_file
 from docfreq_index.stripping import Stripper
 from docfreq_index.text import as_analyzer
 
-Sources: TypeAlias = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
-Plugin: TypeAlias = Callable[[str, Settings], Iterable[Mapping[str, Any]] | Counts | None]
+type Sources = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+type Plugin = Callable[[str, Settings], Iterable[Mapping[str, Any]] | Counts | None]
 
 
 def load_documents(sources: Sources, settings: Settings) -> Iterator[Document]:
@@ -134,7 +134,7 @@ class Corpus:
         counts = counts or self._own_counts(order=True)
         return None if counts is None else analyze(counts, self.settings)
 
-    def _open(self, name: str, among_others: bool) -> "_Source":
+    def _open(self, name: str, among_others: bool) -> _Source:
         path, settings = Path(name), self.settings
         if name != "-":
             if is_saved_file(path):

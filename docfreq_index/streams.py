@@ -8,17 +8,14 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 from docfreq_index.compiled import cores
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _SECONDS_TO_START_PROCESSES = 0.25
 
 
-def batched(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
+def batched[T](items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
     """Runs of items, each ending with the one that brings their total size to the limit."""
     batch: list[T] = []
     total = 0
@@ -32,12 +29,12 @@ def batched(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterato
         yield batch
 
 
-def map_in_threads(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def map_in_threads[T, R](function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """A lazy `map`, for work that releases the GIL."""
     return _map_in_pool(ThreadPoolExecutor, function, items)
 
 
-def map_in_processes(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def map_in_processes[T, R](function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """A lazy `map`, for work that holds the GIL. A short job never leaves this process."""
     from multiprocessing import current_process
 
@@ -54,7 +51,7 @@ def map_in_processes(function: Callable[[T], R], items: Iterable[T]) -> Iterator
     yield from _map_in_pool(_process_pool, function, items)
 
 
-def in_order(submit: Callable[[T], Any], items: Iterable[T], in_flight: int) -> Iterator[Any]:
+def in_order[T](submit: Callable[[T], Any], items: Iterable[T], in_flight: int) -> Iterator[Any]:
     """The result of each item's future, with `in_flight` more submitted meanwhile."""
     futures = map(submit, items)
     running = deque(islice(futures, in_flight))
@@ -73,7 +70,7 @@ def _process_pool(workers: int) -> Executor:
     return pool
 
 
-def _map_in_pool(
+def _map_in_pool[T, R](
     start_pool: Callable[[int], Executor], function: Callable[[T], R], items: Iterable[T]
 ) -> Iterator[R]:
     items = iter(items)
@@ -83,4 +80,5 @@ def _map_in_pool(
         yield from map(function, items)
         return
     with start_pool(workers) as pool:
-        yield from in_order(lambda item: pool.submit(function, item), items, 2 * workers)
+        # Loky's own `map` ignores `buffersize`, and would read the whole stream.
+        yield from Executor.map(pool, function, items, buffersize=2 * workers)

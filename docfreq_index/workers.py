@@ -7,7 +7,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import partial
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from docfreq_index.errors import DocfreqError, SettingsError, needs_extra
 from docfreq_index.streams import in_order, map_in_processes, map_in_threads
@@ -15,9 +15,7 @@ from docfreq_index.text import Analyzer
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
-R = TypeVar("R")
-Scheduler: TypeAlias = Any  # an address, a `distributed.Client`, or None
+type Scheduler = Any  # an address, a `distributed.Client`, or None
 
 # Given no address, or an inproc one, Dask would look for this machine's outside address.
 _ADDRESS = re.compile(r"((tcp|tls)://)?[^/\s]+:\d+")
@@ -46,7 +44,7 @@ def on_cluster() -> bool:
     return _client.get() is not None
 
 
-def spread(
+def spread[T, R](
     function: Callable[[T], R], batches: Iterable[T], analyzer: Analyzer | None = None
 ) -> Iterator[R]:
     """A lazy `map`, in order, with a few batches in flight. Name any analyzer that it runs."""
@@ -70,7 +68,7 @@ def _connect(address: str) -> Any:
         raise DocfreqError(f"{address}: cannot reach a Dask scheduler ({error})") from error
 
 
-def _on_dask(client: Any, function: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]:
+def _on_dask[T, R](client: Any, function: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]:
     from distributed import KilledWorker
 
     def submit(batch: T) -> Any:

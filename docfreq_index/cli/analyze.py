@@ -36,14 +36,14 @@ def analyze(
         note(f"Saved to {output}.")
 
 
-def note_shared(matcher: "Matcher") -> None:
+def note_shared(matcher: Matcher) -> None:
     """Point to what was found and left whole, for a command that does not list it."""
     statuses = [matcher.rules.status(name, matcher.settings) for name in matcher.rules.names]
     if "shared" in statuses:
         note("Shared content is left whole; docfreq analyze lists it, and --enable NAME cuts it.")
 
 
-def show_analysis(analysis: "Analysis", limit: int) -> None:
+def show_analysis(analysis: Analysis, limit: int) -> None:
     """The main templates and the stoplist, in a screenful."""
     show(*analysis.notes, analysis.summary())
     templates = [each for each in analysis.templates if each.status != "shared"]

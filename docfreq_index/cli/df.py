@@ -60,7 +60,7 @@ def df(
         output.show(output.table(rows, {"mixture": ",.2f", "independence": ",.2f"}))
 
 
-def _rows(counts: "Counts", model: "PolyaMixture", terms: list[str]) -> Iterator[tuple[Any, ...]]:
+def _rows(counts: Counts, model: PolyaMixture, terms: list[str]) -> Iterator[tuple[Any, ...]]:
     """The paper's three frequencies. The terms are the model's first columns."""
     from docfreq_index.models import Histograms, NegativeBinomial
 

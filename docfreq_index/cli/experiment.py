@@ -98,7 +98,7 @@ def experiment(
         show(result.verdict)
 
 
-def _systems_table(result: "Experiment") -> Any:
+def _systems_table(result: Experiment) -> Any:
     rows = [_system_row(row, result) for row in result.rows]
     drawn: Any = table(rows, {"change": "+z.3f", "removed": ".1%"})
     if result.measures and console().width < 100:  # the usual table then just fits in 80
@@ -106,7 +106,7 @@ def _systems_table(result: "Experiment") -> Any:
     return drawn
 
 
-def _system_row(row: Row, result: "Experiment") -> Row:
+def _system_row(row: Row, result: Experiment) -> Row:
     cells = {key: row[key] for key in ("system", *result.measures[:1])}
     if result.measures:
         keys = "change", "low", "high", "better", "worse", "p_holm"
@@ -124,7 +124,7 @@ def _system_row(row: Row, result: "Experiment") -> Row:
     return cells | {"removed": row["postings removed"]}
 
 
-def _change_row(change: "Change") -> Row:
+def _change_row(change: Change) -> Row:
     def some(items: list[str], most: int) -> str:
         return ", ".join(items[:most]) + f" +{len(items) - most}" * (len(items) > most)
 

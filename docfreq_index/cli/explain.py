@@ -39,7 +39,7 @@ def explain(
         _show_marked(text, corpus.analysis().spans(text))
 
 
-def _show_term(explanation: "Explanation") -> None:
+def _show_term(explanation: Explanation) -> None:
     models = {"Katz": explanation.katz, "Polya": explanation.polya}
     last = len(explanation.observed) - 1
     rows = [

@@ -45,7 +45,7 @@ def index(
         note_shared(analysis.matcher)
 
 
-def summary(analysis: "Analysis", fate: str) -> str:
+def summary(analysis: Analysis, fate: str) -> str:
     """One line on what an index's analysis filters."""
     if not analysis.n_template_tokens:
         return "No template text was found."

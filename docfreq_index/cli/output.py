@@ -24,7 +24,7 @@ def printable(text: str) -> str:
     return _LIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def console() -> "Console":
+def console() -> Console:
     """Standard output, with rich's markup off. Style text with `rich.text.Text`."""
     from rich.console import Console
 
@@ -32,7 +32,7 @@ def console() -> "Console":
     return Console(markup=False, emoji=False, highlight=False, width=width)
 
 
-def show(*parts: "RenderableType") -> None:
+def show(*parts: RenderableType) -> None:
     """Print results, one below another."""
     out = console()
     for part in parts:
@@ -56,7 +56,7 @@ def show_log() -> None:
     log.setLevel(logging.INFO)
 
 
-def table(rows: Sequence[Row], formats: Mapping[str, str] | None = None) -> "RenderableType":
+def table(rows: Sequence[Row], formats: Mapping[str, str] | None = None) -> RenderableType:
     """Rows under their keys. `formats` gives the format spec of some columns' numbers."""
     from rich import box
     from rich.table import Table

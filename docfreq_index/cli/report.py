@@ -51,7 +51,7 @@ def report(
     note(f"Wrote {output}.")
 
 
-def _documents(corpus: "Corpus") -> Iterator["Document"]:
+def _documents(corpus: Corpus) -> Iterator[Document]:
     try:
         yield from corpus.documents()
     except NoTextError as error:

@@ -64,7 +64,7 @@ def strip(
     note_shared(fit.matcher)
 
 
-def _with_progress(batches: Iterable["Batch"]) -> Iterator["Batch"]:
+def _with_progress(batches: Iterable[Batch]) -> Iterator[Batch]:
     # A bar on the terminal would be drawn over the records.
     quiet = nullcontext(lambda steps: None)
     with quiet if sys.stdout.isatty() else progress.task("Stripping") as advance:

@@ -40,7 +40,7 @@ class Counts(Frequencies):
         *,
         order: Ints | None = None,
         analyzer: AnalyzerLike | None = None,
-        titles: "Counts | None" = None,
+        titles: Counts | None = None,
     ) -> None:
         """Take over counts made elsewhere, in any sparse or dense form."""
         self.matrix = checked(matrix)
@@ -112,7 +112,7 @@ class Counts(Frequencies):
         return counts
 
     @classmethod
-    def merge(cls, parts: Iterable["Counts"]) -> Self:
+    def merge(cls, parts: Iterable[Counts]) -> Self:
         """The counts of several shards, as if their documents had been counted in one stream.
 
         Word order is kept if every shard has it. Documents with no ids are numbered anew.
@@ -202,7 +202,7 @@ class Counts(Frequencies):
         return cls._unchecked(matrix, terms, order if keep_order else None, analyzer)
 
     @classmethod
-    def _stack(cls, parts: Iterable["Counts"]) -> Self:
+    def _stack(cls, parts: Iterable[Counts]) -> Self:
         vocabulary, analyzer = Vocabulary(), None
         blocks, orders = [], []
         for part in parts:
@@ -216,7 +216,7 @@ class Counts(Frequencies):
         order = joined(orders, np.int32) if len(orders) == len(blocks) else None
         return cls._unchecked(stack(blocks, len(vocabulary)), vocabulary.terms, order, analyzer)
 
-    def _entitle(self, titles: "Counts") -> None:
+    def _entitle(self, titles: Counts) -> None:
         titles.ids, titles._has_ids = self.ids, self._has_ids
         self.titles = titles
 

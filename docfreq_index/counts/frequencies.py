@@ -136,7 +136,7 @@ class Frequencies:
     def _listed(self, column: int, others: Ints, pair_df: Ints) -> list[Partner]:
         mi_df = self._mi_df(pair_df, column, others)
         terms = [self.terms[other] for other in others.tolist()]
-        return list(map(Partner, terms, mi_df.tolist(), pair_df.tolist()))
+        return list(map(Partner, terms, mi_df.tolist(), pair_df.tolist(), strict=False))
 
 
 class _PartnerLists(Mapping[str, list[Partner]]):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 from docfreq_index.counts import Counts
 from docfreq_index.detect.rules import Rules
@@ -66,4 +66,4 @@ class Findings:
         return cls(Rules.from_json(stored["rules"]), flags, stored["examples"], stored["notes"])
 
 
-Method: TypeAlias = Callable[[Counts, Settings], Findings]
+type Method = Callable[[Counts, Settings], Findings]

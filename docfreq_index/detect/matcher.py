@@ -56,7 +56,7 @@ class Occurrences:
     count: Ints
     template: Ints
 
-    def __getitem__(self, chosen: Bools) -> "Occurrences":
+    def __getitem__(self, chosen: Bools) -> Occurrences:
         return Occurrences(*(array[chosen] for array in vars(self).values()))
 
     def by_term(self, n_documents: int, n_terms: int) -> Sparse:

@@ -47,7 +47,7 @@ def _stamped(df: Ints, cf: Ints, lengths: Ints) -> Floats:
     """How many documents must get the term once, with the rest of cf scattered, to reach df."""
     groups, typical = group_lengths(lengths[lengths > 0])
     sizes = np.bincount(groups)
-    parts = typical / max(lengths.sum(), 1)
+    parts = typical / max(int(lengths.sum()), 1)
 
     def shortfall(odds: Floats) -> Floats:
         stamped = df * odds / (1 + odds)

@@ -37,7 +37,7 @@ class Part:
         terms = np.union1d(self.terms, self.links[:, :2])
         return terms[terms >= 0].tolist()  # type: ignore[no-any-return]
 
-    def renumbered(self, numbers: Ints) -> "Part":
+    def renumbered(self, numbers: Ints) -> Part:
         """The same part in a vocabulary where term `t` is `numbers[t]`."""
         links = self.links.copy()
         ends = links[:, :2]

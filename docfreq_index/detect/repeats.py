@@ -82,7 +82,7 @@ def _natural_histograms(df: Ints, cf: Ints, lengths: Ints) -> Floats:
     """df_exactly(0..LAST_K) under the length-scaled negative binomial that matches cf and df."""
     groups, typical = group_lengths(lengths)
     sizes = np.bincount(groups)
-    mean = cf[:, None] * typical / max(lengths.sum(), 1)
+    mean = cf[:, None] * typical / max(int(lengths.sum()), 1)
 
     def absence(r: Floats) -> Floats:
         return np.exp(-r * np.log1p(mean / r))

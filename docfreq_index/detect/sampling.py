@@ -38,11 +38,11 @@ class Shortlist:
     whole: bool
 
     @classmethod
-    def of(cls, counts: Counts) -> "Shortlist":
+    def of(cls, counts: Counts) -> Shortlist:
         return cls(counts, int(np.count_nonzero(counts.lengths)), whole=True)
 
     @classmethod
-    def gather(cls, batches: Iterable[tuple[Counts, Ints]], settings: Settings) -> "Shortlist":
+    def gather(cls, batches: Iterable[tuple[Counts, Ints]], settings: Settings) -> Shortlist:
         """From batches and their content hashes, holding about two samples at most."""
         held: list[Counts] = []
         population = documents = tokens = 0

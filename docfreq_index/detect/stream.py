@@ -33,13 +33,13 @@ class Stream:
         """The positions of some documents' tokens."""
         return ranges(self.starts[documents], self.lengths[documents])
 
-    def select(self, documents: Ints) -> tuple["Stream", Ints]:
+    def select(self, documents: Ints) -> tuple[Stream, Ints]:
         """A stream of some of the documents, and where each of its positions is in this one."""
         lengths = self.lengths[documents]
         selection = Stream(self.terms[self.tokens_of(documents)], lengths)
         return selection, ranges(self.starts[documents] - 1, lengths + _PADDING)
 
-    def links(self, wanted: Bools) -> "Hits":
+    def links(self, wanted: Bools) -> Hits:
         """Every link between wanted terms, and each of those terms ALONE, by their keys.
 
         `wanted` ends with the entries of the three stand-ins, whose numbers are negative.
@@ -62,7 +62,7 @@ class Hits:
     first: Ints
     second: Ints
 
-    def __getitem__(self, chosen: Ints | Bools) -> "Hits":
+    def __getitem__(self, chosen: Ints | Bools) -> Hits:
         return Hits(self.link[chosen], self.first[chosen], self.second[chosen])
 
     def chains(self, stream: Stream, part: Ints | int = 0) -> Ints:

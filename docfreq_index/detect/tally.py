@@ -61,7 +61,7 @@ class Tally:
         return cls(counts.ids, counts.terms, *totals, found, held)
 
     @classmethod
-    def merge(cls, tallies: Iterable["Tally"], terms: Iterable[str] = ()) -> Self:
+    def merge(cls, tallies: Iterable[Tally], terms: Iterable[str] = ()) -> Self:
         """The tally of several batches, taken one at a time. Its terms start with `terms`."""
         ids: list[str] = []
         vocabulary = Vocabulary()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from docfreq_index.ranking import Ranker, demoted, pasted_terms
 from docfreq_index.settings import FILTERING, Settings
 from docfreq_index.text import Tokens
 
-Queries: TypeAlias = Mapping[str, Sequence[str]]  # each one's terms, by its id
+type Queries = Mapping[str, Sequence[str]]  # each one's terms, by its id
 
 
 class Ranking(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from docfreq_index.arrays import Floats
 from docfreq_index.errors import InputError, SettingsError, did_you_mean, needs_extra
 from docfreq_index.experiment.engines import Run
 
-Qrels: TypeAlias = dict[str, dict[str, int]]
+type Qrels = dict[str, dict[str, int]]
 
 _BATCH = 500  # queries; ir_measures wants each hit as a Python object
 

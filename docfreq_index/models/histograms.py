@@ -56,7 +56,7 @@ class Histograms:
         highest, cells = count_cells(counts)
         self._hold(highest, np.bincount(cells, minlength=highest.sum()))
 
-    def __getitem__(self, columns: Ints | list[int]) -> "Histograms":
+    def __getitem__(self, columns: Ints | list[int]) -> Histograms:
         """Those of some of the terms."""
         some, highest = copy(self), self.highest[columns]
         some._hold(highest, self.exactly[ranges(offsets(self.highest)[:-1][columns], highest)])

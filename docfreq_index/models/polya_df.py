@@ -27,11 +27,11 @@ class Component:
 
     def df_exactly(self, alpha: Floats, counts: Ints) -> Floats:
         """Equation 1, for terms with these α, and their counts along the last axis."""
-        total = self.alpha.sum()
+        total = self.alpha.sum(keepdims=True)
         others = self.lengths - counts.sum(axis=-1, keepdims=True)
         log_p = (
             log_ways(alpha, counts.clip(0)).sum(axis=-1, keepdims=True)
-            + log_ways(_rest(total, alpha.sum()), others.clip(0))
+            + log_ways(_rest(total, alpha.sum(keepdims=True)), others.clip(0))
             - log_ways(total, self.lengths)
         )
         possible = (others >= 0) & (counts >= 0).all(axis=-1, keepdims=True)
@@ -39,13 +39,13 @@ class Component:
 
     def df_total(self, alpha: Floats, k: Ints) -> Floats:
         """Equation 2, as P_sum(k) · P(every term occurs, given k), which subtracts nothing."""
-        k_seen = k.clip(0, min(self.lengths.max(), _LONGEST_SERIES))
+        k_seen = k.clip(0, min(int(self.lengths.max()), _LONGEST_SERIES))
         all_occur: Floats = _all_occur(alpha, k_seen.max(initial=0))[k_seen]
         return self._df_sum(alpha, k) * all_occur
 
     def df_by_series(self, alpha: Floats) -> float:
         """Equation 3 as the sum of equation 2 over k: slow, but precise however small it is."""
-        last = min(self.lengths.max(), _LONGEST_SERIES)
+        last = min(int(self.lengths.max()), _LONGEST_SERIES)
         df = self._df_sum(alpha, np.arange(last + 1))
         beyond = self.documents.sum() - df.sum()
         if beyond > 1e-9 * self.documents.sum():  # more than rounding
@@ -66,7 +66,7 @@ class Component:
 
     def log_absence(self, alpha: Floats) -> Floats:
         """Terms × lengths: ln P(k = 0) = Σ ln(1 − α/(A + j)) over j < length, with A = Σ α."""
-        total, powers = self.alpha.sum(), _POWERS[:, None]
+        total, powers = self.alpha.sum(keepdims=True), _POWERS[:, None]
         # A difference of lnΓ would lose a rare term's digits, so the logarithm is expanded in α.
         sums = np.vstack(
             [

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields, replace
 from functools import reduce
-from typing import ClassVar, Literal, Self, TypeAlias
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from docfreq_index.arrays import Floats, Ints
 from docfreq_index.errors import InputError
 from docfreq_index.models.histograms import Histograms
 
-Method: TypeAlias = Literal["moments", "likelihood"]
+type Method = Literal["moments", "likelihood"]
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ def find_examples(
     assert tokens.spans is not None
     template_of = matcher.find(Counts.from_tokens(tokens)).template
     bounds = offsets(tokens.lengths)
-    places = dict(zip(texts, map(slice, bounds[:-1], bounds[1:]), strict=True))
+    places = dict(zip(texts, map(slice, bounds[:-1], bounds[1:], strict=False), strict=True))
     numbers = {name: number for number, name in enumerate(matcher.rules.names)}
     room = min(_LONGEST, _CHARACTERS_IN_ALL // len(templates))
 

@@ -2,14 +2,14 @@
 
 import html
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from docfreq_index.arrays import Floats, Ints
 
-Figure: TypeAlias = dict[str, Any]
-Curves: TypeAlias = Mapping[str, Floats | Ints]
+type Figure = dict[str, Any]
+type Curves = Mapping[str, Floats | Ints]
 
 OBSERVED = "Observed"
 MIXTURE = "Polya mixture"

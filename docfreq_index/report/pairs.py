@@ -56,7 +56,7 @@ class PairModel:
             OBSERVED: with_rest(counts.df_total(k, a, b), counts.df(a, b)),
             MIXTURE: self._scale * with_rest(self.mixture.df_total(k, *own), self.mixture.df(*own)),
             INDEPENDENCE: with_rest(
-                N * alone.independent_total(k[-1])[2:], N * (1 - alone.pmf(0)).prod()
+                N * alone.independent_total(k[-1])[2:], N * float((1 - alone.pmf(0)).prod())
             ),
         }
         highest = max(1, *(int(curve.max()) for curve in curves.values()))

@@ -33,7 +33,9 @@ class Spectrum:
 
     def distribution(self) -> Figure:
         curves = {OBSERVED: self.observed, **self.modelled}
-        return figures.distribution(curves, 0, self.observed.sum(), "Occurrences in a document, k")
+        return figures.distribution(
+            curves, 0, int(self.observed.sum()), "Occurrences in a document, k"
+        )
 
 
 def counted(histograms: Histograms) -> list[Spectrum]:

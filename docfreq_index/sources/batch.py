@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import chain
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import msgspec
 
@@ -14,8 +14,8 @@ from docfreq_index.sources.fields import Fields
 from docfreq_index.sources.file import CHUNK_BYTES, MAX_CHARACTERS, too_large
 from docfreq_index.sources.markup import visible_text
 
-Row: TypeAlias = dict[str, Any]
-Entry: TypeAlias = tuple[int | str, Row, int]  # a row's place, the row, and about its size
+type Row = dict[str, Any]
+type Entry = tuple[int | str, Row, int]  # a row's place, the row, and about its size
 
 MAX_ROWS = 20_000
 
@@ -39,7 +39,7 @@ class Layout:
     line_end: str = "\n"
     byte_order_mark: bool = False
 
-    def can_hold(self, other: "Layout") -> bool:
+    def can_hold(self, other: Layout) -> bool:
         """Whether rows that were read in another layout can be written in this one."""
         if self.format in ("json", "jsonl"):
             return other.format in ("json", "jsonl")
@@ -71,7 +71,7 @@ class Batch:
         ]
         texts = map("\n\n".join, zip(*map(self.texts, self.fields.texts), strict=True))
         titles = self.texts(self.fields.title) if self.fields.title else [""] * len(ids)
-        return list(map(Document, ids, texts, titles))
+        return list(map(Document, ids, texts, titles, strict=False))
 
     def texts(self, name: str) -> list[str]:
         """The text of one field in every row."""
@@ -87,7 +87,7 @@ class Batch:
             return [visible_text(text, self.place(row)) for row, text in enumerate(texts)]
         return texts
 
-    def edited(self, edit: Callable[[list[str]], list[str]]) -> "Batch":
+    def edited(self, edit: Callable[[list[str]], list[str]]) -> Batch:
         """A copy in which `edit` has gone over each text field. Every other value stays."""
         rows = [row.copy() for row in self.rows]
         for name in self.fields.texts:

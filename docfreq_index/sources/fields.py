@@ -4,12 +4,12 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self, TypeAlias
+from typing import Self
 
 from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
 
-Ranks: TypeAlias = Sequence[Collection[str]]  # a name counts only where none of a higher rank is
+type Ranks = Sequence[Collection[str]]  # a name counts only where none of a higher rank is
 
 ID_NAMES: Ranks = ({"id"}, {"docid", "docno", "documentid", "pid", "uuid"})
 TITLE_NAMES: Ranks = ({"title"}, {"headline", "subject"})

@@ -51,7 +51,7 @@ def _lines(file: File, chunks: Iterator[str]) -> Iterator[Entry]:
     for number, line in enumerate(file.lines(chunks), 1):
         try:
             value = _FAST.decode(line)
-        except (msgspec.DecodeError, RecursionError, ArithmeticError):
+        except msgspec.DecodeError, RecursionError, ArithmeticError:
             if line.isspace():
                 continue
             try:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from docfreq_index.errors import InputError
 from docfreq_index.streams import batched, map_in_processes
 from docfreq_index.text.tokens import Counted, Tokens, Vocabulary, joined
 
-Span: TypeAlias = tuple[str, int, int]
+type Span = tuple[str, int, int]
 
 
 class Analyzer(ABC):
@@ -70,7 +70,7 @@ class Analyzer(ABC):
         return {"name": self.name}
 
     @staticmethod
-    def restore(description: dict[str, Any], given: "AnalyzerLike | None" = None) -> "Analyzer":
+    def restore(description: dict[str, Any], given: AnalyzerLike | None = None) -> Analyzer:
         """The analyzer that `describe` recorded. One that is not built in must be given again."""
         from docfreq_index.text.lookup import restore
 
@@ -103,7 +103,7 @@ class Analyzer(ABC):
         return Tokens.of(map(self.terms, texts))
 
 
-AnalyzerLike: TypeAlias = Analyzer | str | Callable[..., Iterable[Any]]
+type AnalyzerLike = Analyzer | str | Callable[..., Iterable[Any]]
 
 
 def _strings(texts: Iterable[object]) -> Iterator[str]:

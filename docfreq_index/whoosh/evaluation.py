@@ -33,10 +33,10 @@ class Hits(NamedTuple):
     scores: Floats
     real: Bools
 
-    def where(self, chosen: Ints | Bools) -> "Hits":
+    def where(self, chosen: Ints | Bools) -> Hits:
         return Hits(self.documents[chosen], self.scores[chosen], self.real[chosen])
 
-    def boosted(self, boost: float) -> "Hits":
+    def boosted(self, boost: float) -> Hits:
         return self if boost == 1 else self._replace(scores=self.scores * boost)
 
 
@@ -163,7 +163,8 @@ def _places(field: Any, postings: TermPostings, documents: Ints) -> Ints:
     chosen = np.flatnonzero(among(postings.documents, documents))
     positions = [field.format.decode_positions(postings.values[i]) for i in chosen.tolist()]
     owners = np.repeat(postings.documents[chosen], list(map(len, positions)))
-    return np.sort(place(owners, np.fromiter(chain.from_iterable(positions), np.int64)))
+    places: Ints = place(owners, np.fromiter(chain.from_iterable(positions), np.int64))
+    return np.sort(places)
 
 
 def _following(places: Ints, earlier: Ints, slop: int) -> Ints:

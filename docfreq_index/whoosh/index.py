@@ -33,7 +33,7 @@ def attach(
     *,
     templates: Mode = "demote",
     remove: Analysis | Mapping[str, Analysis] | None = None,
-) -> "Index":
+) -> Index:
     """The same Whoosh index, with writers that collect counts and searchers that know templates.
 
     Args:

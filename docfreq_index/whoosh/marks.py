@@ -104,7 +104,13 @@ class Marks:
     @cached_property
     def _stretches(self) -> dict[bytes, slice]:
         bounds = self.bounds.tolist()
-        return dict(zip(map(str.encode, self.terms), map(slice, bounds, bounds[1:]), strict=True))
+        return dict(
+            zip(
+                map(str.encode, self.terms),
+                map(slice, bounds, bounds[1:], strict=False),
+                strict=True,
+            )
+        )
 
 
 def among(values: Ints, ascending: Ints) -> Bools:

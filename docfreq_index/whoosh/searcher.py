@@ -30,7 +30,7 @@ _KEY_TERMS = 25  # as in Lucene's MoreLikeThis; Whoosh's default is 5
 class Searcher(searching.Searcher):
     """Searches the index as it was at opening, under the analysis in force at that moment."""
 
-    def __init__(self, ix: "Index", reader: Any, templates: Mode, **options: Any) -> None:
+    def __init__(self, ix: Index, reader: Any, templates: Mode, **options: Any) -> None:
         super().__init__(reader, fromindex=ix, **options)
         self.templates = templates
         self._keeper = ix.keeper
@@ -85,7 +85,7 @@ class Searcher(searching.Searcher):
         """Whether there has been neither a commit nor a refit since this searcher was opened."""
         return bool(super().up_to_date()) and _stamps(self._ranking()) == _stamps(self._analyses)
 
-    def refresh(self) -> "Searcher":
+    def refresh(self) -> Searcher:
         if self.up_to_date():
             return self
         reader = self._ix.reader()

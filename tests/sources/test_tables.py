@@ -124,7 +124,9 @@ def test_a_value_is_not_taken_for_the_header(read):
 
 def test_tsv_with_no_header_and_no_quoting(read):
     texts = ['font, "size", "text", colour', '"Quoted" at the start']
-    assert read("a.tsv", f"0\t{texts[0]}\n1\t{texts[1]}\n") == list(map(Document, "01", texts))
+    assert read("a.tsv", f"0\t{texts[0]}\n1\t{texts[1]}\n") == list(
+        map(Document, "01", texts, strict=False)
+    )
 
 
 def test_a_very_long_cell(read):

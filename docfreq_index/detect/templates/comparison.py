@@ -20,7 +20,7 @@ USUALLY = 0.75
 _SAMPLE = (32, 128)  # the fewest and the most documents to compare
 
 
-def comparisons(text: Text, remainder: Remainder, documents: Ints) -> Iterator["Comparison"]:
+def comparisons(text: Text, remainder: Remainder, documents: Ints) -> Iterator[Comparison]:
     """A sample of a seed's documents, and then the same without any that are unlike the rest."""
     sample = documents[: np.clip(len(documents) // 3, *_SAMPLE)]
     comparison = Comparison(text, remainder, sample, len(documents))

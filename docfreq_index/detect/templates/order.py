@@ -102,8 +102,8 @@ class OrderSearch(Search):
         """Take the tokens out of the counts. The part keeps the bag that most carriers have."""
         remainder = self.remainder
         terms, column = np.unique(tokens, return_inverse=True)
-        block = np.bincount(row * len(terms) + column, minlength=len(carriers) * len(terms))
-        block = block.reshape(len(carriers), len(terms))
+        cells = np.bincount(row * len(terms) + column, minlength=len(carriers) * len(terms))
+        block = cells.reshape(len(carriers), len(terms))
         remainder.subtract(carriers, terms, block)
         usual = np.sort(block, axis=0)[len(carriers) // 4]
         if not usual.any():

@@ -54,7 +54,7 @@ class Text:
         anchors[starts] = np.add.reduceat(self.frame & (self.owner >= 0), starts) >= _FOOTER
         return anchors
 
-    def select(self, documents: Ints) -> tuple["Text", Ints]:
+    def select(self, documents: Ints) -> tuple[Text, Ints]:
         """Some of the documents, and where each of their positions is in this text."""
         stream, at = self.stream.select(documents)
         return Text(stream, self.surprise[at], self.open[at], self.frame[at], self.owner[at]), at
