@@ -1,6 +1,7 @@
 """Finding templates, and recognising them again."""
 
 from docfreq_index.detect.analysis import Analysis
+from docfreq_index.detect.cutting import cut_out
 from docfreq_index.detect.explanation import Explanation
 from docfreq_index.detect.findings import Findings, Flag
 from docfreq_index.detect.fitting import analyze
@@ -19,4 +20,5 @@ __all__ = [
     "Suspect",
     "Template",
     "analyze",
+    "cut_out",
 ]

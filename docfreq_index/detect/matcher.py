@@ -148,12 +148,17 @@ class Matcher:
 
     def strip_all(self, texts: Iterable[str]) -> list[str]:
         """`strip` for a batch of texts, much faster than one at a time."""
+        if isinstance(texts, str):
+            raise InputError("expected several texts, not one string; use strip, or a list")
         texts = list(texts)
+        return list(map(cut_out, texts, self.spans_all(texts), strict=True))
+
+    def spans_all(self, texts: Sequence[str]) -> list[list[tuple[int, int]]]:
+        """`spans` for a batch of texts."""
         tokens = self._analyzer().tokenize(texts, spans=True)
         assert tokens.spans is not None
-        for number, spans in join_spans(tokens.spans, self._mask(tokens), tokens.lengths).items():
-            texts[number] = cut_out(texts[number], spans)
-        return texts
+        spans = join_spans(tokens.spans, self._mask(tokens), tokens.lengths)
+        return [spans[number] for number in range(len(texts))]
 
     def terms_of(self, words: str) -> list[str]:
         """The terms that an entry of `protect` or `add` stands for."""
