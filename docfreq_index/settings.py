@@ -10,7 +10,7 @@ from msgspec import Meta
 from docfreq_index.errors import SettingsError, did_you_mean
 from docfreq_index.yaml_file import read_yaml
 
-AnalyzerName = Literal["standard", "stemming", "whitespace", "japanese", "cjk"]
+AnalyzerName = Literal["unicode", "standard", "stemming", "whitespace", "japanese", "cjk"]
 PartsOfSpeech = Literal["all", "nouns", "proper-nouns"]
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 Several = Annotated[int, Meta(ge=2)]
