@@ -33,7 +33,7 @@ def test_settings_are_read_as_people_write_them(tmp_path):
     [
         ("min_shar: 0.5", "unknown setting 'min_shar'; did you mean 'min_share'"),
         ("min_share: 95", "min_share cannot be"),
-        ("analyzer: klingon", "Expected one of standard"),
+        ("analyzer: klingon", "Expected one of unicode, standard"),
         ("- a list", "expected lines of the form"),
     ],
 )
