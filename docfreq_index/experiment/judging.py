@@ -1,14 +1,15 @@
 """Matching judgments to the queries and the corpus, and scoring rankings with ir_measures."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import islice
+from itertools import batched, islice
 from typing import Any
 
 import numpy as np
 
 from docfreq_index.arrays import Floats
-from docfreq_index.errors import InputError, SettingsError, did_you_mean, needs_extra
+from docfreq_index.errors import InputError
 from docfreq_index.experiment.engines import Run
+from docfreq_index.experiment.measures import max_grade, parse_measure
 
 type Qrels = dict[str, dict[str, int]]
 
@@ -58,57 +59,65 @@ def _some(ids: Iterable[str]) -> str:
 
 
 class Judge:
-    """Scores runs against judgments."""
+    """Scores runs against judgments.
+
+    ir_measures sees numbers in place of ids, because its programs misread hyphens, spaces and
+    more. It sees one measure at a time, because the parameters of one leak into the others.
+    """
 
     def __init__(self, qrels: Qrels, measures: Sequence[str], ids: Sequence[str]) -> None:
-        with needs_extra("experiment"):
-            import ir_measures
-
-        self._measures = list(dict.fromkeys(_measure(name, ir_measures) for name in measures))
-        self._ids = np.array(ids, object)
+        self._measures = list(dict.fromkeys(map(parse_measure, measures)))
+        _check_grades(qrels, self._measures)
+        numbers = {id: str(row) for row, id in enumerate(ids)}
+        self._documents = np.array(list(numbers.values()), object)
         self._queries = list(qrels)
-        self._evaluators = [
-            ir_measures.evaluator(self._measures, {query: qrels[query] for query in batch})
-            for batch in (self._queries[n : n + _BATCH] for n in range(0, len(qrels), _BATCH))
+        numbered = {
+            str(number): {numbers.setdefault(id, str(len(numbers))): n for id, n in grades.items()}
+            for number, grades in enumerate(qrels.values())
+        }
+        self._batches = [
+            [_evaluator(measure, dict(batch)) for measure in self._measures]
+            for batch in batched(numbered.items(), _BATCH, strict=False)
         ]
 
     def scores(self, run: Run) -> dict[str, Floats]:
         """For each measure, the score of each query. One that finds nothing scores 0."""
-        found: dict[Any, dict[str, float]] = {measure: {} for measure in self._measures}
-        for evaluator in self._evaluators:
-            for metric in evaluator.iter_calc(self._hits(run, evaluator.qrel_qids)):
-                found[metric.measure][metric.query_id] = metric.value
+        scores = np.zeros((len(self._measures), len(self._queries)))
+        for evaluators in self._batches:
+            hits = self._hits(run, evaluators[0].qrel_qids)
+            for own, evaluator in zip(scores, evaluators, strict=True):
+                for metric in evaluator.iter_calc(hits) if hits else ():
+                    own[int(metric.query_id)] = metric.value
+        return dict(zip(map(str, self._measures), scores, strict=True))
+
+    def _hits(self, run: Run, numbers: Iterable[str]) -> Mapping[str, Mapping[str, float]]:
         return {
-            str(measure): np.array([values[query] for query in self._queries], float)
-            for measure, values in found.items()
+            number: dict(zip(self._documents[found.rows], found.scores.tolist(), strict=True))
+            for number in numbers
+            if len((found := run.rankings[self._queries[int(number)]]).rows)
         }
 
-    def _hits(self, run: Run, queries: Iterable[str]) -> Mapping[str, Mapping[str, float]]:
-        return {
-            query: dict(zip(self._ids[found.rows].tolist(), found.scores.tolist(), strict=True))
-            for query in queries
-            if len((found := run.rankings[query]).rows)
-        }
+
+def _check_grades(qrels: Qrels, measures: Iterable[Any]) -> None:
+    grade, query, id = max((n, query, id) for query in qrels for id, n in qrels[query].items())
+    strictest = min(measures, key=max_grade)
+    if grade > max_grade(strictest):
+        raise InputError(
+            f"the judgments give {id!r} the grade {grade} for query {query!r}, "
+            f"and {strictest} takes grades up to {max_grade(strictest)}"
+        )
 
 
-def _measure(name: str, ir_measures: Any) -> Any:
-    try:
-        measure = ir_measures.parse_measure(name)
-        supported = ir_measures.DefaultPipeline.supports(measure)
-    except NameError as error:
-        known = {known.lower(): known for known in reversed(ir_measures.measures.registry)}
-        stem = name.partition("@")[0]
-        hint = did_you_mean(stem, known)
-        if stem.lower() in known:
-            hint = f"; write it {known[stem.lower()]}{name.removeprefix(stem)}"
-        raise SettingsError(f"ir_measures has no measure {name!r}{hint}") from error
-    except (ValueError, AssertionError, KeyError) as error:  # it checks parameters by assert
-        raise SettingsError(f"measure {name!r}: {error}") from error
-    if not supported:
-        raise SettingsError(f"measure {name!r}: no installed provider of ir_measures computes it")
-    for parameter in "cutoff", "rel":  # trec_eval aborts the process, or raises, on these
-        if not 0 < measure.params.get(parameter, 1) < 2**31:
-            raise SettingsError(f"measure {name!r}: {parameter} is out of range")
-    if not isinstance(measure.aggregator(), ir_measures.MeanAgg):
-        raise SettingsError(f"measure {name!r}: is a total, and the tests compare means")
-    return measure
+def _evaluator(measure: Any, qrels: Qrels) -> Any:
+    """One that is safe from negative grades, which all mean the same to trec_eval.
+
+    It crashes on a query that has no others, so such a query gets a 0 for no real document.
+    """
+    gains = measure.params.get("gains", {})
+
+    def safe(grades: dict[str, int]) -> dict[str, int]:
+        worth = {id: max(gains.get(grade, grade), -1) for id, grade in grades.items()}
+        return worth if max(worth.values()) >= 0 else worth | {"none": 0}
+
+    plain = measure(gains={}) if gains else measure
+    return plain.evaluator({query: safe(grades) for query, grades in qrels.items()})

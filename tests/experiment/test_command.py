@@ -7,12 +7,13 @@ import pytest
 
 from docfreq_index import Counts
 from docfreq_index.experiment import Plan, run_experiment, save_experiment
+from docfreq_index.experiment.measures import parse_measure
 
 
 def rescored(folder, qrels):
     """Each system's saved row, and what ir_measures makes of its saved run."""
     record = json.loads((folder / "experiment.json").read_text("utf-8"))
-    measures = list(map(ir_measures.parse_measure, record["measures"]))
+    measures = list(map(parse_measure, record["measures"]))
     for row in record["systems"]:
         run = ir_measures.read_trec_run(str(folder / record["runs"][row["system"]]))
         yield row, ir_measures.calc(measures, ir_measures.read_trec_qrels(str(qrels)), run)

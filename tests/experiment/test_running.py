@@ -97,6 +97,14 @@ def test_ids_that_never_match_stop_it(counts):
         ("P@1.5", "cutoff"),
         ("P@", "must be in format"),
         ("NumRet", "is a total"),
+        ("Accuracy", "undefined for some rankings"),
+        ("P@True", "out of range"),
+        ("P(2)@5", "must be in format"),
+        ("P(rel=print())@5", "must be in format"),
+        ("P(size=2)@5", "unsupported params"),
+        ("IPrec@1.5", "out of range"),
+        ("nDCG(gains={1: 0.5})", "out of range"),
+        ("nDCG(gains={1: 4294967296})", "out of range"),
     ],
 )
 def test_a_bad_measure_is_explained(counts, queries, qrels, measure, message):
