@@ -64,12 +64,13 @@ def save_stripped(
     analysis: Analysis,
     settings: Settings | None = None,
     *,
+    template_field: str | None = None,
     scheduler: workers.Scheduler = None,
 ) -> None:
     """Write the same records with their template text cut out. `settings` say how to read them."""
     with workers.using(scheduler):
         batches = Corpus(sources, settings or Settings()).batches()
-        save_batches(Stripper(analysis.matcher).strip(batches), Path(output))
+        save_batches(Stripper(analysis.matcher, template_field).strip(batches), Path(output))
 
 
 class Corpus:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from docfreq_index import workers
-from docfreq_index.detect import Matcher
+from docfreq_index.detect import Matcher, cut_out
 from docfreq_index.sources import Batch
 
 
@@ -14,12 +14,13 @@ class Stripper:
     """Strips batches on all cores or on the cluster, and keeps the totals."""
 
     matcher: Matcher
+    template_field: str | None = None  # where the cut text goes
     documents: int = 0
     characters: int = 0
     cut: int = 0
 
     def strip(self, batches: Iterable[Batch]) -> Iterator[Batch]:
-        strip = partial(_strip, self.matcher)
+        strip = partial(_strip, self.matcher, self.template_field)
         for batch, before, after in workers.spread(strip, batches, self.matcher.analyzer):
             self.documents += len(batch.rows)
             self.characters += before
@@ -31,15 +32,23 @@ class Stripper:
         return f"Cut {share:.1%} of the text of {self.documents:,} documents."
 
 
-def _strip(matcher: Matcher, batch: Batch) -> tuple[Batch, int, int]:
+def _strip(matcher: Matcher, template_field: str | None, batch: Batch) -> tuple[Batch, int, int]:
     """The stripped batch, and its characters before and after."""
     before = after = 0
+    cut: list[list[str]] = [[] for _ in batch.rows]
 
     def edit(texts: list[str]) -> list[str]:
         nonlocal before, after
-        stripped = matcher.strip_all(texts)
+        spans = matcher.spans_all(texts)
+        stripped = list(map(cut_out, texts, spans, strict=True))
+        if template_field:
+            for pieces, text, places in zip(cut, texts, spans, strict=True):
+                pieces += [text[start:end] for start, end in places]
         before += sum(map(len, texts))
         after += sum(map(len, stripped))
         return stripped
 
-    return batch.edited(edit), before, after
+    batch = batch.edited(edit)
+    if template_field:
+        batch = batch.with_field(template_field, list(map("\n".join, cut)))
+    return batch, before, after

@@ -35,6 +35,10 @@ def strip(
     format: Annotated[
         Literal["same", "jsonl"], typer.Option(help="The source's own format, or JSON Lines.")
     ] = "same",
+    template_field: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Move the cut text to a new field of this name."),
+    ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write here, not to standard output.")
     ] = None,
@@ -50,7 +54,7 @@ def strip(
     spare({*corpus.paths(), *fitted.paths()}, output)
     with nullcontext() if using else corpus.rereadable():
         fit = fitted.fit()
-        stripper = Stripper(fit.matcher)
+        stripper = Stripper(fit.matcher, template_field)
         batches = _with_progress(stripper.strip(corpus.batches()))
         if output:
             save_batches(batches, output, format == "jsonl")

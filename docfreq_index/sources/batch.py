@@ -58,6 +58,7 @@ class Batch:
     places: Sequence[int | str]  # each row's line, or its whole place in words
     html: bool = False
     arrow: Any = None  # Parquet's own columns, of which `rows` has only the `fields`
+    added: str | None = None  # a field that was not read
 
     def place(self, row: int) -> str:
         return _place(self.source, self.places[row])
@@ -95,6 +96,16 @@ class Batch:
                 if isinstance(row.get(name), str):
                     row[name] = self._inert(text, row[name])
         return replace(self, rows=rows, html=False)
+
+    def with_field(self, name: str, texts: list[str]) -> Batch:
+        """A copy with one more field, which has a text for each row."""
+        taken = self.arrow.schema.names if self.arrow is not None else self.layout.header
+        if name in taken or any(name in row for row in self.rows):
+            raise InputError(f"{self.source}: has a field {name!r} already; choose another name")
+        added = zip(self.rows, texts, strict=True)
+        rows = [row | {name: self._inert(text, "")} for row, text in added]
+        header = self.layout.header and (*self.layout.header, name)
+        return replace(self, rows=rows, layout=replace(self.layout, header=header), added=name)
 
     def _inert(self, text: str, original: str) -> str:
         """Keep a cut from bringing a spreadsheet formula to the start of a cell."""

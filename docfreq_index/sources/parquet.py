@@ -65,6 +65,9 @@ def _as_arrow(batch: Batch) -> Any:
         column = arrow.schema.field(name)
         texts = pa.array([row[name] for row in batch.rows], column.type)
         arrow = arrow.set_column(arrow.schema.get_field_index(name), column, texts)
+    if batch.added:
+        texts = pa.array([row[batch.added] for row in batch.rows], pa.string())
+        arrow = arrow.append_column(batch.added, texts)
     return arrow
 
 

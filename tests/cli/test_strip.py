@@ -121,3 +121,24 @@ def test_a_failure_leaves_the_old_output(strip, tmp_path):
 def test_a_terminal_gets_no_live_control_characters(strip, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     assert strip("a.csv", "text\n\x1b[2Ja\n").out == "text\n\\u001b[2Ja\n"
+
+
+def test_the_cut_text_moves_to_its_own_field_in_every_format(strip, run, saved, tmp_path):
+    rows = [{"text": PAGE}, {"text": BODY}]
+    moved = "--template-field", "rest"
+    lines = strip("a.jsonl", "\n".join(map(json.dumps, rows)), *moved).out.splitlines()
+    expected = list(map(json.loads, lines))
+    assert [row["text"].split() for row in expected] == [BODY.split()] * 2
+    assert [row["rest"].split() for row in expected] == [f"{HEADER} {FOOTER}".split(), []]
+    assert json.loads(strip("a.json", json.dumps(rows), *moved).out) == expected
+    table = strip("a.csv", f'text\n"{PAGE}"\n{BODY}\n', *moved).out
+    assert list(csv.DictReader(io.StringIO(table))) == expected
+    pq.write_table(pa.Table.from_pylist(rows), tmp_path / "a.parquet")
+    run("strip", tmp_path / "a.parquet", "--using", saved, *moved, "-o", tmp_path / "b.parquet")
+    assert pq.read_table(tmp_path / "b.parquet").to_pylist() == expected
+
+
+def test_the_template_field_replaces_none(strip):
+    outcome = strip("a.csv", "text,rest\na,b\n", "--template-field", "rest")
+    assert (outcome.code, outcome.out) == (1, "")
+    assert "has a field 'rest' already" in outcome.err
