@@ -231,7 +231,7 @@ class _Index(_Source):
     def counts(self, order: bool) -> Counts:
         counts: Counts = self._index.counts(self._field, order=order)
         asked = self.settings.analyzer
-        if "analyzer" in _changed(self.settings) and getattr(counts.analyzer, "name", "") != asked:
+        if "analyzer" in self.settings.asked() and getattr(counts.analyzer, "name", "") != asked:
             raise SettingsError(f"{self.name}: not indexed with the {asked} analyzer")
         return counts
 
@@ -251,24 +251,18 @@ def _plugins() -> Iterator[Plugin]:
     return (entry.load() for entry in entry_points(group="docfreq_index.sources"))
 
 
-def _changed(settings: Settings) -> dict[str, Any]:
-    defaults = Settings()
-    values = msgspec.structs.asdict(settings)
-    return {name: value for name, value in values.items() if value != getattr(defaults, name)}
-
-
 def _needing_a_fit(analysis: Analysis, settings: Settings) -> list[str]:
     """The settings that were asked for, and that an analysis cannot take on once it is made."""
     return [
         name
-        for name, value in _changed(settings).items()
+        for name, value in settings.asked().items()
         if name not in (*FIELDS, *WORD_LISTS, *LIMITS) and value != getattr(analysis.settings, name)
     ]
 
 
 def _adjusted(analysis: Analysis, settings: Settings) -> Analysis:
     saved = analysis.settings
-    limits = {name: value for name, value in _changed(settings).items() if name in LIMITS}
+    limits = {name: value for name, value in settings.asked().items() if name in LIMITS}
     wanted = saved.replace(**limits, **_word_lists(saved, settings))
     return analysis if wanted == saved else analysis.with_settings(wanted)
 

@@ -1,8 +1,7 @@
 """Every setting, with its default. `config.yaml` and the command line's flags follow from here."""
 
 import os
-import re
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args, get_type_hints
 
 import msgspec
 from msgspec import Meta
@@ -25,7 +24,7 @@ def _about(description: str) -> Meta:
     return Meta(description=description)
 
 
-class Settings(msgspec.Struct, frozen=True, kw_only=True):
+class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     """How to read, analyse and filter a corpus. The defaults are meant to serve any corpus."""
 
     id_field: Annotated[
@@ -82,6 +81,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     ] = 0.4
     shingle_length: Annotated[Several, _about("shingles: terms in a run.")] = 6
 
+    def __post_init__(self) -> None:
+        for name, value in msgspec.structs.asdict(self).items():
+            if value is not _DEFAULTS[name]:
+                msgspec.structs.force_setattr(self, name, _checked(name, value))
+
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a YAML file such as `config.yaml`. What it leaves out keeps its default."""
@@ -97,26 +101,42 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
     def replace(self, /, **changes: Any) -> Self:
         """A checked copy with some settings changed."""
-        values = msgspec.structs.asdict(self)
-        for name, value in changes.items():
-            if name not in values:
-                raise SettingsError(f"unknown setting {name!r}{did_you_mean(name, values, 0)}")
-            values[name] = value
-        try:
-            return msgspec.convert(
-                {n: _as_typed(n, v) for n, v in values.items()}, type(self), strict=False
-            )
-        except msgspec.ValidationError as error:
-            cause, _, place = str(error).partition(" - at `$.")
-            name = re.split(r"\W", place)[0]
-            if choices := _CHOICES.get(name):
-                cause = f"Expected one of {', '.join(choices)}"
-            raise SettingsError(f"{name} cannot be {values[name]!r:.60}. {cause}") from error
+        for name in changes:
+            if name not in _DEFAULTS:
+                raise SettingsError(f"unknown setting {name!r}{did_you_mean(name, _DEFAULTS, 0)}")
+        copy = type(self)(**msgspec.structs.asdict(self) | changes)
+        vars(copy).update(vars(self))
+        return copy
+
+    def with_flags(self, /, **flags: Any) -> Self:
+        """As `replace`, but these count as `asked` for even at their defaults."""
+        copy = self.replace(**flags)
+        vars(copy)["flags"] = set(flags)  # not a field, so it is neither saved nor compared
+        return copy
+
+    def asked(self) -> dict[str, Any]:
+        """The settings that override those of a saved analysis."""
+        return {
+            name: value
+            for name, value in msgspec.structs.asdict(self).items()
+            if value != _DEFAULTS[name] or name in vars(self).get("flags", ())
+        }
 
 
-_DEFAULTS = msgspec.structs.asdict(Settings())
+_DEFAULTS = {field.name: field.default for field in msgspec.structs.fields(Settings)}
+TYPES = get_type_hints(Settings, include_extras=True)
 _CHOICES = {"analyzer": get_args(AnalyzerName), "parts_of_speech": get_args(PartsOfSpeech)}
 _SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
+
+
+def _checked(name: str, value: Any) -> Any:
+    try:
+        return msgspec.convert(_as_typed(name, value), TYPES[name], strict=False)
+    except msgspec.ValidationError as error:
+        cause = str(error).partition(" - at `$")[0]
+        if choices := _CHOICES.get(name):
+            cause = f"Expected one of {', '.join(choices)}"
+        raise SettingsError(f"{name} cannot be {value!r:.60}. {cause}") from error
 
 
 def _as_typed(name: str, value: Any) -> Any:

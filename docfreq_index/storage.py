@@ -1,5 +1,6 @@
 """The product's own files: a ZIP of a JSON header and numpy arrays, versioned, with no pickle."""
 
+import errno
 import json
 import os
 import secrets
@@ -27,6 +28,8 @@ _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError,
 def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
     """Write a file that appears whole or not at all, and replaces the old one only then."""
     target = Path(path)
+    if os.fspath(path).endswith(("/", os.sep)):  # which `Path` drops
+        raise IsADirectoryError(errno.EISDIR, "names a folder, not a file", path)
     if target.exists() and not target.is_file():  # a pipe or a device is not ours to replace
         with target.open("wb") as file:
             yield file
@@ -108,3 +111,12 @@ def is_saved_file(path: Path) -> bool:
     with path.open("rb") as file:
         start = file.read(30 + len(_HEADER))  # a ZIP member's name follows 30 fixed bytes
     return start.startswith(b"PK") and start.endswith(_HEADER.encode())
+
+
+def saved_kind(path: Path) -> str | None:
+    """The kind of a saved file, or None for any other file and for a damaged one."""
+    try:
+        with ZipFile(path) as archive:
+            return str(json.loads(archive.read(_HEADER))["kind"])
+    except _DAMAGE:
+        return None

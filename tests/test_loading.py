@@ -32,7 +32,7 @@ def test_a_saved_analysis_takes_new_words_on_top_of_its_own(saved, monkeypatch):
 
 
 def test_what_a_saved_analysis_cannot_do(saved):
-    with pytest.raises(SettingsError, match="made with analyzer 'standard'"):
+    with pytest.raises(SettingsError, match="made with analyzer"):
         load_analysis([saved], Settings(analyzer="stemming"))
     with pytest.raises(InputError, match="does not hold the documents"):
         load_counts([saved], Settings())

@@ -41,3 +41,15 @@ def test_a_mistake_is_named_with_its_file(tmp_path, text, message):
     (tmp_path / "config.yaml").write_text(text)
     with pytest.raises(SettingsError, match=rf"config\.yaml: .*{message}"):
         Settings.load(tmp_path / "config.yaml")
+
+
+@pytest.mark.parametrize("wrong", [{"min_share": 95}, {"analyzer": "klingon"}, {"protect": [1]}])
+def test_the_constructor_checks_too(wrong):
+    with pytest.raises(SettingsError, match=f"{next(iter(wrong))} cannot be"):
+        Settings(**wrong)
+
+
+def test_a_flag_at_its_default_is_asked_for():
+    settings = Settings(sample=9).with_flags(min_share=0.95).replace(html=True)
+    assert settings.asked() == {"sample": 9, "min_share": 0.95, "html": True}
+    assert settings == Settings(sample=9, html=True)

@@ -1,10 +1,14 @@
 """The `docfreq` command. Each command imports what it needs when it runs, so start-up is quick."""
 
+import re
+import signal
 import sys
 import warnings
 from importlib import import_module
+from typing import Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from docfreq_index import progress
 from docfreq_index.cli.output import note, show_log
@@ -17,7 +21,32 @@ _COMMANDS = {
     "Measure": ["experiment", "df", "related"],
 }
 
+
+class _PlainHelp:
+    """Help with no type after a switch, and no braces around an argument."""
+
+    def get_params(self, ctx: Any) -> Any:
+        parameters = super().get_params(ctx)  # type: ignore[misc]
+        for parameter in parameters:
+            if getattr(parameter, "is_flag", False):
+                parameter.metavar = ""
+        return parameters
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        pieces = super().collect_usage_pieces(ctx)  # type: ignore[misc]
+        return [re.sub("[{}]", "", piece) for piece in pieces]
+
+
+class _Command(_PlainHelp, TyperCommand):
+    pass
+
+
+class _Group(_PlainHelp, TyperGroup):
+    pass
+
+
 app = typer.Typer(
+    cls=_Group,
     help="Find the template text in a corpus, and keep it out of search indexing and ranking.",
     no_args_is_help=True,
     add_completion=False,
@@ -26,7 +55,7 @@ app = typer.Typer(
 for _panel, _names in _COMMANDS.items():
     for _name in _names:
         _command = getattr(import_module(f"{__name__}.{_name}"), _name)
-        app.command(_name, rich_help_panel=_panel)(_command)
+        app.command(_name, cls=_Command, rich_help_panel=_panel)(_command)
 
 
 @app.callback()
@@ -38,6 +67,10 @@ def main() -> None:
     """Run a command, and turn any error that the user can mend into one line."""
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     show_log()
+    # Left to the system, these would end the process with its temporary files and drafts in place.
+    for stop in signal.Signals:
+        if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) == signal.SIG_DFL:
+            signal.signal(stop, lambda number, _: sys.exit(128 + number))
     warnings.filterwarnings("ignore", category=SyntaxWarning)  # Whoosh's, whenever it is compiled
     warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
     try:

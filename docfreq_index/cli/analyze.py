@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from docfreq_index.cli.options import DETECTING, READING, Sources, spare, with_settings
+from docfreq_index.cli.options import DETECTING, READING, Sources, output_file, with_settings
 from docfreq_index.cli.output import note, show, table
+from docfreq_index.cli.overwriting import is_analysis, replace_only, spare
 from docfreq_index.settings import Settings
 
 if TYPE_CHECKING:
@@ -18,9 +19,7 @@ if TYPE_CHECKING:
 def analyze(
     sources: Sources,
     settings: Settings,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Save the analysis to this file.")
-    ] = None,
+    output: Annotated[Path | None, output_file("Save the analysis to this file.")] = None,
     limit: Annotated[int, typer.Option(min=0, help="Most templates to list.")] = 8,
 ) -> None:
     """Find the templates of a corpus, and sum them up."""
@@ -28,6 +27,7 @@ def analyze(
 
     corpus = Corpus(sources, settings)
     spare(corpus.paths(), output)
+    replace_only("a saved analysis", is_analysis, output)
     analysis = corpus.analysis()
     if output:
         analysis.save(output)

@@ -1,26 +1,23 @@
 """Arguments and options that several commands share."""
 
 import inspect
-import os
-import stat
-import sys
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, get_args, get_origin
 
 import typer
 
-from docfreq_index.errors import InputError
-from docfreq_index.settings import FIELDS, WORD_LISTS, Settings
+from docfreq_index.cli.overwriting import names_folder, spare
+from docfreq_index.settings import FIELDS, TYPES, WORD_LISTS, Settings
 
 Command = Callable[..., None]
 
 Sources = Annotated[
     list[str],
     typer.Argument(
-        metavar="SOURCE...",
+        metavar="SOURCE",
         help="Files, folders, - for standard input, a Whoosh index or a saved analysis.",
     ),
 ]
@@ -31,8 +28,6 @@ DETECTING = (
     *WORD_LISTS,
     *("terms", "scheduler"),
 )
-
-_HINTS = get_type_hints(Settings, include_extras=True)
 
 
 def with_settings(*names: str) -> Callable[[Command], Command]:
@@ -45,12 +40,16 @@ def with_settings(*names: str) -> Callable[[Command], Command]:
             # Not a setting, so that no file can store it, or say where documents are sent.
             scheduler = flags.pop("scheduler", None)
             given = {name: value for name, value in flags.items() if value not in (None, [])}
+            inputs = {**arguments, **given, "config": config}
+            output = inputs.pop("output", None)
+            files = (each for each in inputs.values() if isinstance(each, Path))
+            spare(files, Path(output) if output else None)
             if "terms" in given:
                 from docfreq_index.sources import read_words
 
                 given["terms"] = read_words(given["terms"])
             settings = Settings.load(config) if config else Settings()
-            settings = settings.replace(**given)
+            settings = settings.with_flags(**given)
             with _cluster(scheduler):
                 command(settings=settings, **arguments)
 
@@ -67,17 +66,15 @@ def with_settings(*names: str) -> Callable[[Command], Command]:
     return decorate
 
 
-def spare(inputs: Iterable[Path | None], output: Path | None) -> None:
-    """Refuse to write over an input, by whatever name or redirection it is reached."""
-    try:
-        target = output.stat() if output else os.fstat(sys.stdout.fileno())
-    except OSError:
-        return
-    for source in inputs if stat.S_ISREG(target.st_mode) else ():
-        with suppress(FileNotFoundError, NotADirectoryError):
-            if os.path.samestat(target, source.stat() if source else os.fstat(0)):
-                name = output or source or "standard output"
-                raise InputError(f"{name}: is an input too; write to another file")
+def output_file(description: str) -> Any:
+    """The option `-o`, for a command that writes one file."""
+
+    def parse(name: str) -> Path:
+        if names_folder(name):
+            raise typer.BadParameter(f"{name} is a folder; name the file to write")
+        return Path(name)
+
+    return typer.Option("--output", "-o", parser=parse, metavar="FILE", help=description)
 
 
 def _cluster(address: str | None) -> AbstractContextManager[None]:
@@ -91,7 +88,7 @@ def _cluster(address: str | None) -> AbstractContextManager[None]:
 def _flag(name: str) -> inspect.Parameter:
     if name == "scheduler":
         return _option(name, str, "Address of a Dask scheduler to work on: tcp://HOST:PORT.")
-    kind, *_, about = get_args(_HINTS[name])
+    kind, *_, about = get_args(TYPES[name])
     if name == "terms":
         return _option(name, Path, "katz-paper: a file of the words to judge, one a line.")
     if get_origin(kind) is tuple:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from docfreq_index.cli.options import DETECTING, READING, Sources, spare, with_settings
+from docfreq_index.cli.options import DETECTING, READING, Sources, output_file, with_settings
 from docfreq_index.cli.output import note
+from docfreq_index.cli.overwriting import is_report, replace_only, spare
 from docfreq_index.cli.strip import Using
 from docfreq_index.errors import NoTextError
 from docfreq_index.settings import Settings
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 def report(
     sources: Sources,
     settings: Settings,
-    output: Annotated[Path, typer.Option("--output", "-o", help="The HTML file to write.")],
+    output: Annotated[Path, output_file("The HTML file to write.")],
     using: Using = None,
     no_text: Annotated[
         bool,
@@ -40,6 +41,7 @@ def report(
         settings = settings.replace(analyzer=made.analyzer, parts_of_speech=made.parts_of_speech)
     corpus = Corpus(sources, settings)
     spare([*corpus.paths(), *([Path(using)] if using else [])], output)
+    replace_only("a report", is_report, output)
     title = ", ".join("Standard input" if name == "-" else Path(name).name for name in sources[:3])
     with corpus.rereadable():
         analysis = saved or corpus.analysis()

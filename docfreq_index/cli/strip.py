@@ -12,8 +12,9 @@ import typer
 
 from docfreq_index import progress
 from docfreq_index.cli.analyze import note_shared
-from docfreq_index.cli.options import DETECTING, READING, Sources, spare, with_settings
+from docfreq_index.cli.options import DETECTING, READING, Sources, output_file, with_settings
 from docfreq_index.cli.output import printable
+from docfreq_index.cli.overwriting import spare
 from docfreq_index.settings import Settings
 
 if TYPE_CHECKING:
@@ -39,9 +40,7 @@ def strip(
         str | None,
         typer.Option(metavar="NAME", help="Move the cut text to a new field of this name."),
     ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Write here, not to standard output.")
-    ] = None,
+    output: Annotated[Path | None, output_file("Write here, not to standard output.")] = None,
 ) -> None:
     """Write the same records, with their template text cut out."""
     from docfreq_index.detect.analysis import what_is_missed

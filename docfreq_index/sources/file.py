@@ -11,6 +11,7 @@ import re
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from compression import zstd
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,8 +22,13 @@ from docfreq_index.errors import InputError, SettingsError
 MAX_CHARACTERS = 50_000_000  # in one document, line or run of blank rows
 CHUNK_BYTES = 4 << 20
 
-COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_SIGNATURES = {".gz": b"\x1f\x8b", ".bz2": b"BZh", ".xz": b"\xfd7zXZ"}
+COMPRESSIONS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": zstd.open,
+}
+_SIGNATURES = {".gz": b"\x1f\x8b", ".bz2": b"BZh", ".xz": b"\xfd7zXZ", ".zst": b"\x28\xb5\x2f\xfd"}
 _FILLED = re.compile(r"[^ \t\r\n,;]")
 _FORMATS = {
     "json": ".json .jsonl .ndjson",
@@ -96,7 +102,7 @@ class File:
                     stream = stack.enter_context(COMPRESSIONS[suffix](stream))
             try:
                 yield stream
-            except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+            except (EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
                 raise InputError(f"{self.name}: damaged or cut short ({error})") from error
 
     def chunks(self) -> Iterator[str]:

@@ -42,13 +42,15 @@ def test_a_closed_pipe_is_no_error(corpus_file, command):
     assert "pipe" not in errors.lower()
 
 
-def test_ctrl_c_is_quiet_and_leaves_no_output(corpus_file, tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_being_stopped_is_quiet_and_leaves_no_file(corpus_file, tmp_path, stop):
     command = [DOCFREQ, "strip", "-", "-o", tmp_path / "out.jsonl"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, **PIPES) as process:
+    env = os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, env=env, **PIPES) as process:
         process.stdin.write(corpus_file.read_bytes())  # more than a pipe holds, so it is reading
-        process.send_signal(signal.SIGINT)
+        process.send_signal(stop)
         _, errors = process.communicate()
-    assert (process.returncode, errors.strip()) == (130, b"")
+    assert (process.returncode, errors.strip()) == (128 + stop, b"")
     assert list(tmp_path.iterdir()) == [corpus_file]
 
 

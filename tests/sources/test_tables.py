@@ -5,6 +5,7 @@ import io
 import json
 import lzma
 import pickle
+from compression import zstd
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -64,6 +65,7 @@ SAME = {
     "z.jsonl.gz": gzip.compress(JSONL.encode()),
     "z.jsonl.bz2": bz2.compress(JSONL.encode()),
     "z.csv.xz": lzma.compress(table().encode()),
+    "z.jsonl.zst": zstd.compress(JSONL.encode()),
     "plain.csv": table(),
     "UPPER.CSV": table().replace("id,title,text", " ID ,Title,TEXT"),
     "crlf.csv": table(lineterminator="\r\n"),
@@ -159,6 +161,7 @@ BAD = [
     ("a.csv", "text,text\na,b\n", "could be any of"),
     ("a.csv", "label,review\ntext,b\n", "line 1: no text field among 'label', 'review'"),
     ("a.jsonl.gz", gzip.compress(JSONL.encode())[:-12], "damaged or cut short"),
+    ("a.jsonl.zst", zstd.compress(JSONL.encode())[:9] + bytes(99), "damaged or cut"),
     ("a.html", "<div>" * 500_000, "20,000 nested HTML elements"),
     ("a.parquet", "PAR1 and no more", "damaged, or not Parquet"),
     ("a.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not text"),
