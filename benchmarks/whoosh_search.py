@@ -14,7 +14,7 @@ from benchmarks.whoosh_indexing import create, fill
 from docfreq_index.sources import Document, read_qrels
 from docfreq_index.text import as_analyzer
 from docfreq_index.whoosh import attach, build_index
-from docfreq_index.whoosh.kept import shared_keeper
+from docfreq_index.whoosh.store.kept_analysis import shared_keeper
 
 
 def sample_queries(documents: list[str], schema) -> dict[str, list]:

@@ -22,7 +22,7 @@ from whoosh.filedb.filestore import FileStorage
 from benchmarks.harness import header, row
 from docfreq_index.sources import Document
 from docfreq_index.whoosh import build_index, open_index
-from docfreq_index.whoosh.kept import shared_keeper
+from docfreq_index.whoosh.store.kept_analysis import shared_keeper
 from tests.corpora import FOOTER, HEADER, prose, site
 
 BODIES = prose(100, seed=2, length=40)

@@ -1,19 +1,14 @@
 """`docfreq index`."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from docfreq_index.cli.analyze import note_shared
+from docfreq_index.cli.indexes import Folder, plural, summary
 from docfreq_index.cli.options import DETECTING, READING, Sources, with_settings
 from docfreq_index.cli.output import show
 from docfreq_index.settings import Settings
-
-if TYPE_CHECKING:
-    from docfreq_index.detect import Analysis
-
-Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a Whoosh index.")]
 
 
 @with_settings(*READING, *DETECTING)
@@ -43,15 +38,3 @@ def index(
     if analysis := ix.analysis():
         show(summary(analysis, "removed" if remove_templates else "demoted in searches"))
         note_shared(analysis.matcher)
-
-
-def summary(analysis: Analysis, fate: str) -> str:
-    """One line on what an index's analysis filters."""
-    if not analysis.n_template_tokens:
-        return "No template text was found."
-    found = plural(sum(each.status == "filtered" for each in analysis.templates), "template")
-    return f"{found}; {analysis.n_template_tokens / analysis.n_tokens:.1%} of the text is {fate}."
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

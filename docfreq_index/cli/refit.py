@@ -1,6 +1,6 @@
 """`docfreq refit`."""
 
-from docfreq_index.cli.index import Folder, plural, summary
+from docfreq_index.cli.indexes import Folder, plural, summary
 from docfreq_index.cli.options import DETECTING, with_settings
 from docfreq_index.cli.output import show
 from docfreq_index.settings import Settings

@@ -1,27 +1,19 @@
 """`docfreq search`."""
 
 import logging
-from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
 from docfreq_index import progress
-from docfreq_index.cli.index import Folder, plural
+from docfreq_index.cli.indexes import Folder, Limit, Row, Templates, hit_rows, plural, show_hits
 from docfreq_index.cli.options import with_settings
-from docfreq_index.cli.output import printable, show, show_json
+from docfreq_index.cli.output import printable
 from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
 
 log = logging.getLogger(__name__)
-
-Row = dict[str, Any]
-Templates = Annotated[
-    Literal["demote", "hide", "keep"],
-    typer.Option(help="What to do with documents that match only through a template."),
-]
-Limit = Annotated[int, typer.Option(min=1, help="Most documents to show.")]
 
 
 @with_settings("id_field", "text_field", "title_field", "encoding")
@@ -67,39 +59,6 @@ def search(
             show_hits(rows, format)
         if not queries:
             log.info("%s", _count(results))
-
-
-def hit_rows(results: Any, snippets: bool = True) -> list[Row]:
-    """A row for each hit. `marks` holds the start and end of each match in the snippet."""
-    rows = []
-    for hit in results:
-        row = {"rank": hit.rank + 1, "id": hit.id, "score": hit.score}
-        row["template_only"] = hit.template_only
-        if snippets:
-            row["snippet"], row["marks"] = hit.snippet()
-        rows.append(row)
-    return rows
-
-
-def show_hits(rows: list[Row], format: str) -> None:
-    from rich import box
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    if format == "json":
-        show_json(rows)
-    elif rows:
-        labels = [key for key in ("query", "rank", "id") if key in rows[0]]
-        columns = [Column(key, overflow="fold") for key in [*labels, "score", "snippet"]]
-        table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for row in rows:
-            edges = [0, *(edge for mark in row["marks"] for edge in mark), len(row["snippet"])]
-            snippet = Text()
-            for number, (start, end) in enumerate(pairwise(edges)):
-                snippet.append(printable(row["snippet"][start:end]), "bold red" * (number % 2))
-            score = "template" if row["template_only"] else f"{row['score']:.3f}"
-            table.add_row(*(printable(str(row[key])) for key in labels), score, snippet)
-        show(table)
 
 
 def _show_run(rows: list[Row], tag: str) -> None:

@@ -5,9 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from docfreq_index.cli.index import Folder
+from docfreq_index.cli.indexes import Folder, Limit, Templates, hit_rows, show_hits
 from docfreq_index.cli.options import with_settings
-from docfreq_index.cli.search import Limit, Templates, hit_rows, show_hits
 from docfreq_index.settings import Settings
 
 log = logging.getLogger(__name__)

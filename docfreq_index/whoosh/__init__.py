@@ -2,8 +2,8 @@
 
 from docfreq_index.whoosh.folders import build_index, is_index, open_index
 from docfreq_index.whoosh.index import Index, attach
+from docfreq_index.whoosh.search.weighting import TemplateBM25F
 from docfreq_index.whoosh.stoplist import stop_filter
-from docfreq_index.whoosh.weighting import TemplateBM25F
 
 __all__ = [
     "Index",

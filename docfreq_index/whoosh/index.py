@@ -16,13 +16,13 @@ from docfreq_index.ranking import Mode, check_mode
 from docfreq_index.settings import WORD_LISTS, Settings
 from docfreq_index.sources import Document
 from docfreq_index.text import as_analyzer
-from docfreq_index.whoosh.counting import number_of, read_counts, read_ids
-from docfreq_index.whoosh.fields import Fields
-from docfreq_index.whoosh.files import harmless
-from docfreq_index.whoosh.kept import keeper_of
-from docfreq_index.whoosh.searcher import Searcher
-from docfreq_index.whoosh.weighting import open_views
-from docfreq_index.whoosh.writer import ParallelWriter, Writer
+from docfreq_index.whoosh.field_roles import FieldRoles
+from docfreq_index.whoosh.search.searcher import Searcher
+from docfreq_index.whoosh.search.weighting import open_views
+from docfreq_index.whoosh.store.counting import number_of, read_counts, read_ids
+from docfreq_index.whoosh.store.files import harmless
+from docfreq_index.whoosh.store.kept_analysis import keeper_of
+from docfreq_index.whoosh.store.writer import ParallelWriter, Writer
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +77,7 @@ class Index(index.FileIndex):
     def counts(self, field: str | None = None, order: bool = False) -> Counts:
         """The live documents' term counts, with their word order if asked and positions exist."""
         with self.reader() as reader:
-            fields = Fields.of(reader, self.settings)
+            fields = FieldRoles.of(reader, self.settings)
             return self._counts(reader, fields, fields.one(field), order)
 
     def analyze(
@@ -89,7 +89,7 @@ class Index(index.FileIndex):
         """
         settings = (settings or self.settings).replace(**changes)
         with self.reader() as reader:
-            fields = Fields.of(reader, settings)
+            fields = FieldRoles.of(reader, settings)
             first, *others = [field] if field or not fields.prose else fields.prose
             analysis = self._fit(reader, fields, fields.one(first), settings)
             for name in others:
@@ -102,7 +102,7 @@ class Index(index.FileIndex):
     def analysis(self, field: str | None = None) -> Analysis | None:
         """The analysis that is kept with the index, if there is one. This never fits."""
         with self.reader() as reader:
-            name = Fields.of(reader, self.settings).one(field)
+            name = FieldRoles.of(reader, self.settings).one(field)
             fitted = self.keeper.analysis(reader.schema, name, "fitted")
             return fitted or self.keeper.analysis(reader.schema, name, "removed")
 
@@ -122,7 +122,7 @@ class Index(index.FileIndex):
 
     def _stored(self, field: str | None, only: str | None = None) -> Iterator[Document]:
         with self.reader() as reader:
-            fields = Fields.of(reader, self.settings)
+            fields = FieldRoles.of(reader, self.settings)
             if not reader.schema[name := fields.one(field)].stored:
                 raise NoTextError(f"the index does not store the text of {name!r}")
             ids = read_ids(self.keeper.files, reader, fields.id)
@@ -131,7 +131,7 @@ class Index(index.FileIndex):
                 text, title = (_text(stored.get(each)) for each in (name, fields.title))
                 yield Document(ids[number], text, title)
 
-    def _counts(self, reader: Any, fields: Fields, name: str, order: bool) -> Counts:
+    def _counts(self, reader: Any, fields: FieldRoles, name: str, order: bool) -> Counts:
         files = self.keeper.files
         ids = list(read_ids(files, reader, fields.id).values())
         counts = read_counts(files, reader, name, ids, order)
@@ -139,7 +139,7 @@ class Index(index.FileIndex):
             counts.titles = read_counts(files, reader, fields.one(fields.title), ids, order)
         return counts
 
-    def _fit(self, reader: Any, fields: Fields, name: str, settings: Settings) -> Analysis:
+    def _fit(self, reader: Any, fields: FieldRoles, name: str, settings: Settings) -> Analysis:
         if removed := self.keeper.in_force(reader.schema, "removed").get(name):
             log.warning("%s This fit sees only what is left.", removed.what_is_gone())
         if last := self.keeper.ranking(reader.schema).get(name):
@@ -155,7 +155,7 @@ class Index(index.FileIndex):
 
     def _remove(self, remove: Analysis | Mapping[str, Analysis]) -> None:
         with self.reader() as reader:
-            fields = Fields.of(reader, self.settings)
+            fields = FieldRoles.of(reader, self.settings)
             for name, analysis in (
                 remove if isinstance(remove, Mapping) else {None: remove}
             ).items():

@@ -12,7 +12,8 @@ from whoosh.filedb.filestore import RamStorage
 
 from docfreq_index import Counts, Settings, analyze
 from docfreq_index.errors import InputError
-from docfreq_index.whoosh import attach, counting
+from docfreq_index.whoosh import attach
+from docfreq_index.whoosh.store import counting
 from tests.corpora import prose
 
 TEXTS = prose(40, length=60)

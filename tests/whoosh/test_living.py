@@ -12,7 +12,8 @@ from whoosh.filedb.filestore import FileStorage, copy_to_ram
 from benchmarks import whoosh_stress
 from docfreq_index import detect
 from docfreq_index.errors import InputError, StoredFileError
-from docfreq_index.whoosh import attach, counting, kept, marks, open_index, postings
+from docfreq_index.whoosh import attach, open_index
+from docfreq_index.whoosh.store import counting, kept_analysis, postings, template_marks
 from tests.corpora import FOOTER, HEADER, NOTICE, prose
 
 NEW = [f"{HEADER}\n{body}\n{FOOTER}" for body in prose(70, seed=1, length=30)]
@@ -25,7 +26,7 @@ def hidden(ix, word="copyright"):
 
 def afresh(folder):
     """The index as a new process would open it."""
-    kept.shared_keeper.cache_clear()
+    kept_analysis.shared_keeper.cache_clear()
     return open_index(folder)
 
 
@@ -37,13 +38,13 @@ def broken(*arguments, **options):
 def test_new_documents_are_matched_as_they_are_committed(ix, folder, fill, monkeypatch, options):
     monkeypatch.setattr(detect, "analyze", broken)
     fill(ix, NEW[:30], start=300, **options)
-    monkeypatch.setattr(marks.Marks, "find", broken)
+    monkeypatch.setattr(template_marks.Marks, "find", broken)
     assert hidden(afresh(folder)) == 180
 
 
 def test_a_small_commit_is_matched_once_by_the_next_searcher(ix, folder, fill, monkeypatch):
     assert hidden(fill(ix, NEW[:1], start=300)) == 151
-    monkeypatch.setattr(marks.Marks, "find", broken)
+    monkeypatch.setattr(template_marks.Marks, "find", broken)
     assert hidden(afresh(folder)) == 151
 
 
@@ -199,7 +200,11 @@ def test_threads_search_during_commits_and_refits(ix, fill):
 
 @pytest.mark.parametrize(
     ("owner", "name"),
-    [(postings.PostingsBuilder, "add"), (postings.PostingsBuilder, "build"), (marks.Marks, "find")],
+    [
+        (postings.PostingsBuilder, "add"),
+        (postings.PostingsBuilder, "build"),
+        (template_marks.Marks, "find"),
+    ],
 )
 def test_a_failure_of_ours_loses_no_document(ix, fill, monkeypatch, caplog, owner, name):
     with monkeypatch.context() as patch:

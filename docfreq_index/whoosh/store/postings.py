@@ -10,7 +10,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from docfreq_index.arrays import Ints, Sparse, offsets, owners
-from docfreq_index.whoosh.blocks import BlockReader
+from docfreq_index.whoosh.store.blocks import BlockReader
 
 _PENDING = 1 << 14  # postings held as Python objects before they become arrays
 

@@ -15,11 +15,11 @@ from whoosh.reading import SegmentReader
 from whoosh.writing import SegmentWriter
 
 from docfreq_index.detect import Matcher
-from docfreq_index.whoosh.counting import FEW_POSTINGS, cache_postings
-from docfreq_index.whoosh.fields import id_field, is_text
-from docfreq_index.whoosh.files import harmless
-from docfreq_index.whoosh.kept import Keeper, Kept
-from docfreq_index.whoosh.postings import PostingsBuilder
+from docfreq_index.whoosh.field_roles import id_field, is_text
+from docfreq_index.whoosh.store.counting import FEW_POSTINGS, cache_postings
+from docfreq_index.whoosh.store.files import harmless
+from docfreq_index.whoosh.store.kept_analysis import Keeper, Kept
+from docfreq_index.whoosh.store.postings import PostingsBuilder
 
 log = logging.getLogger(__name__)
 

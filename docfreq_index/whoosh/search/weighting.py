@@ -10,11 +10,11 @@ from whoosh.scoring import BM25F, BaseScorer, MultiWeighting
 
 from docfreq_index.arrays import Floats, Ints
 from docfreq_index.ranking import BM25
-from docfreq_index.whoosh.blocks import BlockReader
-from docfreq_index.whoosh.files import harmless
-from docfreq_index.whoosh.kept import Keeper, Kept, keeper_of
-from docfreq_index.whoosh.marks import Marks, among
-from docfreq_index.whoosh.postings import deleted_in
+from docfreq_index.whoosh.store.blocks import BlockReader
+from docfreq_index.whoosh.store.files import harmless
+from docfreq_index.whoosh.store.kept_analysis import Keeper, Kept, keeper_of
+from docfreq_index.whoosh.store.postings import deleted_in
+from docfreq_index.whoosh.store.template_marks import Marks, among
 
 # A refit is due when this part of the documents, and this many, are new or edited.
 _DUE_SHARE, _DUE_DOCUMENTS = 0.2, 20

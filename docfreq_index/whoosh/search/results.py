@@ -12,7 +12,7 @@ import numpy as np
 from whoosh import classify, highlight, query, searching
 
 from docfreq_index.arrays import Ints
-from docfreq_index.whoosh.marks import among
+from docfreq_index.whoosh.store.template_marks import among
 
 _SNIPPET = 160  # characters
 

@@ -16,10 +16,10 @@ from docfreq_index.arrays import Ints
 from docfreq_index.detect import Analysis, Matcher
 from docfreq_index.errors import DocfreqError
 from docfreq_index.storage import Format
-from docfreq_index.whoosh.counting import cached_postings
-from docfreq_index.whoosh.files import MISSING, Files, as_bytes, stamp_of
-from docfreq_index.whoosh.marks import Marks
-from docfreq_index.whoosh.postings import Postings, segments_of
+from docfreq_index.whoosh.store.counting import cached_postings
+from docfreq_index.whoosh.store.files import MISSING, Files, as_bytes, stamp_of
+from docfreq_index.whoosh.store.postings import Postings, segments_of
+from docfreq_index.whoosh.store.template_marks import Marks
 
 log = logging.getLogger(__name__)
 

@@ -4,33 +4,38 @@ import sys
 from collections.abc import Iterable
 from functools import cached_property, partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 from whoosh import classify, qparser, query, searching
 
 from docfreq_index.errors import InputError
 from docfreq_index.ranking import Mode
-from docfreq_index.whoosh.counting import number_of, read_ids
-from docfreq_index.whoosh.fields import Fields
-from docfreq_index.whoosh.files import harmless
-from docfreq_index.whoosh.kept import Kept
-from docfreq_index.whoosh.key_terms import Expander
-from docfreq_index.whoosh.ranked import Ranked
-from docfreq_index.whoosh.results import Results
-from docfreq_index.whoosh.weighting import open_views
-
-if TYPE_CHECKING:
-    from docfreq_index.whoosh.index import Index
+from docfreq_index.settings import Settings
+from docfreq_index.whoosh.field_roles import FieldRoles
+from docfreq_index.whoosh.search.key_terms import Expander
+from docfreq_index.whoosh.search.ranked_query import Ranked
+from docfreq_index.whoosh.search.results import Results
+from docfreq_index.whoosh.search.weighting import open_views
+from docfreq_index.whoosh.store.counting import number_of, read_ids
+from docfreq_index.whoosh.store.files import harmless
+from docfreq_index.whoosh.store.kept_analysis import Keeper, Kept
 
 KeyTerms = list[tuple[str, float]]
 _KEY_TERMS = 25  # as in Lucene's MoreLikeThis; Whoosh's default is 5
 
 
+class Attached(Protocol):
+    """What a searcher needs of its index, beyond Whoosh's own."""
+
+    keeper: Keeper
+    settings: Settings
+
+
 class Searcher(searching.Searcher):
     """Searches the index as it was at opening, under the analysis in force at that moment."""
 
-    def __init__(self, ix: Index, reader: Any, templates: Mode, **options: Any) -> None:
+    def __init__(self, ix: Attached, reader: Any, templates: Mode, **options: Any) -> None:
         super().__init__(reader, fromindex=ix, **options)
         self.templates = templates
         self._keeper = ix.keeper
@@ -93,8 +98,8 @@ class Searcher(searching.Searcher):
         return Searcher(self._ix, reader, self.templates, weighting=self.weighting)
 
     @cached_property
-    def fields(self) -> Fields:
-        return Fields.of(self.ixreader, self._ix.settings)
+    def fields(self) -> FieldRoles:
+        return FieldRoles.of(self.ixreader, self._ix.settings)
 
     @cached_property
     def ids(self) -> dict[int, str]:

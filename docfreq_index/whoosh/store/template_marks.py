@@ -11,8 +11,8 @@ from docfreq_index.arrays import Bools, Floats, Ints, owners
 from docfreq_index.counts import Counts
 from docfreq_index.detect import Matcher
 from docfreq_index.storage import Format
-from docfreq_index.whoosh.files import Files
-from docfreq_index.whoosh.postings import Postings
+from docfreq_index.whoosh.store.files import Files
+from docfreq_index.whoosh.store.postings import Postings
 
 _FORMAT = Format("segment's template marks", 1, compress=False)
 _STORED_LENGTHS = np.array([byte_to_length(byte) for byte in range(256)])

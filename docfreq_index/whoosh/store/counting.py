@@ -12,8 +12,8 @@ from docfreq_index.counts import Counts
 from docfreq_index.errors import InputError
 from docfreq_index.storage import Format
 from docfreq_index.text import as_analyzer
-from docfreq_index.whoosh.files import Files
-from docfreq_index.whoosh.postings import Postings, deleted_in, read_postings, segments_of
+from docfreq_index.whoosh.store.files import Files
+from docfreq_index.whoosh.store.postings import Postings, deleted_in, read_postings, segments_of
 
 _COUNTS = Format("segment's counts", 1, compress=False)
 _POSITIONS = Format("segment's positions", 1, compress=False)

@@ -1,7 +1,8 @@
 """A query's hits in one segment, with their scores and whether each is real.
 
 A hit is real if it would match with the template occurrences taken out. The common kinds of query
-are worked out on arrays. Any other kind runs on Whoosh's matchers: see `walking`.
+are worked out on arrays. Any other kind runs on Whoosh's matchers: see
+`matcher_scoring`.
 """
 
 from functools import cached_property, reduce
@@ -13,10 +14,10 @@ from whoosh import query
 
 from docfreq_index.arrays import Bools, Floats, Ints
 from docfreq_index.ranking import FLOOR
-from docfreq_index.whoosh.marks import among
-from docfreq_index.whoosh.postings import deleted_in, place
-from docfreq_index.whoosh.walking import Walker
-from docfreq_index.whoosh.weighting import FieldView, TermPostings
+from docfreq_index.whoosh.search.matcher_scoring import Walker
+from docfreq_index.whoosh.search.weighting import FieldView, TermPostings
+from docfreq_index.whoosh.store.postings import deleted_in, place
+from docfreq_index.whoosh.store.template_marks import among
 
 _EXPANDING = (
     query.Prefix,
@@ -28,23 +29,23 @@ _EXPANDING = (
 )
 
 
-class Hits(NamedTuple):
+class Scored(NamedTuple):
     documents: Ints  # ascending
     scores: Floats
     real: Bools
 
-    def where(self, chosen: Ints | Bools) -> Hits:
-        return Hits(self.documents[chosen], self.scores[chosen], self.real[chosen])
+    def where(self, chosen: Ints | Bools) -> Scored:
+        return Scored(self.documents[chosen], self.scores[chosen], self.real[chosen])
 
-    def boosted(self, boost: float) -> Hits:
+    def boosted(self, boost: float) -> Scored:
         return self if boost == 1 else self._replace(scores=self.scores * boost)
 
 
-NO_HITS = Hits(np.empty(0, np.int64), np.empty(0), np.empty(0, bool))
+NO_HITS = Scored(np.empty(0, np.int64), np.empty(0), np.empty(0, bool))
 
 
-def joined(parts: list[Hits]) -> Hits:
-    return Hits(*map(np.concatenate, zip(NO_HITS, *parts, strict=True)))
+def joined(parts: list[Scored]) -> Scored:
+    return Scored(*map(np.concatenate, zip(NO_HITS, *parts, strict=True)))
 
 
 class Evaluator:
@@ -54,7 +55,7 @@ class Evaluator:
         self._searcher, self._leaf = searcher, searcher.reader()
         self._views, self._pasted = views, pasted
 
-    def hits(self, q: Any, within: Ints | None = None) -> Hits:
+    def hits(self, q: Any, within: Ints | None = None) -> Scored:
         """The hits among the live documents, or among the ascending ones `within`."""
         kind = type(q)  # a subclass may match in its own way
         if kind is query.And and q.subqueries:
@@ -74,9 +75,9 @@ class Evaluator:
                 return _any(parts).boosted(q.boost)
             if kind is query.Phrase and q.words and field.supports("positions"):
                 return self._phrase(view, q, within).boosted(q.boost)
-        return Hits(*Walker(self._searcher, self._views).hits(q, within))
+        return Scored(*Walker(self._searcher, self._views).hits(q, within))
 
-    def _term(self, view: FieldView, term: bytes, within: Ints | None) -> tuple[Hits, Any]:
+    def _term(self, view: FieldView, term: bytes, within: Ints | None) -> tuple[Scored, Any]:
         """A term's hits, and the postings that they were taken from."""
         postings = view.postings(self._leaf, term, None if within is None else within.tolist())
         documents = postings.documents
@@ -89,9 +90,9 @@ class Evaluator:
         else:
             q = query.Term(view.kept.field, term)
             scores = Walker(self._searcher, {}).hits(q, documents[chosen])[1]
-        return Hits(documents[chosen], scores, real[chosen]), postings
+        return Scored(documents[chosen], scores, real[chosen]), postings
 
-    def _all(self, q: Any, within: Ints | None) -> Hits:
+    def _all(self, q: Any, within: Ints | None) -> Scored:
         parts = []
         for clause in sorted(q.subqueries, key=lambda clause: clause.estimate_size(self._leaf)):
             hits = self._clause(q, clause, within)
@@ -102,13 +103,13 @@ class Evaluator:
             within = hits.documents
         return reduce(_both, parts)
 
-    def _none(self, q: Any, within: Ints | None) -> Hits:
+    def _none(self, q: Any, within: Ints | None) -> Scored:
         if within is None:
             within = np.setdiff1d(np.arange(self._leaf.doc_count_all()), self._deleted)
         documents = within[~among(within, self.hits(q, within).documents)]
-        return Hits(documents, np.ones(len(documents)), np.ones(len(documents), bool))
+        return Scored(documents, np.ones(len(documents)), np.ones(len(documents), bool))
 
-    def _phrase(self, view: FieldView, q: Any, within: Ints | None) -> Hits:
+    def _phrase(self, view: FieldView, q: Any, within: Ints | None) -> Scored:
         field = self._leaf.schema[view.kept.field]
         terms = list(map(field.to_bytes, q.words))
         parts, found = [], {}
@@ -126,7 +127,7 @@ class Evaluator:
         hits = hits._replace(real=among(hits.documents, real_ends >> 32))
         return hits.where(among(hits.documents, ends >> 32))
 
-    def _clause(self, q: Any, clause: Any, within: Ints | None) -> Hits:
+    def _clause(self, q: Any, clause: Any, within: Ints | None) -> Scored:
         return self.hits(clause, within).boosted(FLOOR if self._is_pasted(q, clause) else 1)
 
     def _is_pasted(self, q: Any, clause: Any) -> bool:
@@ -143,19 +144,19 @@ class Evaluator:
         return np.sort(deleted_in(self._leaf))
 
 
-def _both(wider: Hits, narrower: Hits) -> Hits:
+def _both(wider: Scored, narrower: Scored) -> Scored:
     wider = wider.where(wider.documents.searchsorted(narrower.documents))
-    return Hits(narrower.documents, wider.scores + narrower.scores, wider.real & narrower.real)
+    return Scored(narrower.documents, wider.scores + narrower.scores, wider.real & narrower.real)
 
 
-def _any(parts: list[Hits], scale: float | None = None) -> Hits:
+def _any(parts: list[Scored], scale: float | None = None) -> Scored:
     every = joined(parts)
     documents, which = np.unique(every.documents, return_inverse=True)
     scores = np.bincount(which, every.scores, len(documents)).astype(float)
     n_real = np.bincount(which, every.real, len(documents))
     if scale and (n := len(parts)) > 1:  # Whoosh's reward for matching more of the clauses
         scores = (scores + np.maximum(n_real - 1, 0) / (n - scale) ** 2) * (n - 1) / n
-    return Hits(documents, scores, n_real > 0)
+    return Scored(documents, scores, n_real > 0)
 
 
 def _places(field: Any, postings: TermPostings, documents: Ints) -> Ints:

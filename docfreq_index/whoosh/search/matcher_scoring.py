@@ -8,9 +8,9 @@ from whoosh.matching import FilterMatcher
 from whoosh.searching import Searcher
 
 from docfreq_index.arrays import Bools, Floats, Ints
-from docfreq_index.whoosh.marks import Marks, among
-from docfreq_index.whoosh.postings import place
-from docfreq_index.whoosh.weighting import FieldView, TemplateScorer
+from docfreq_index.whoosh.search.weighting import FieldView, TemplateScorer
+from docfreq_index.whoosh.store.postings import place
+from docfreq_index.whoosh.store.template_marks import Marks, among
 
 
 class Walker(Searcher):

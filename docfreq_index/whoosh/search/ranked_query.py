@@ -8,8 +8,8 @@ from whoosh import matching, query
 
 from docfreq_index.arrays import Ints
 from docfreq_index.ranking import demoted, pasted_terms
-from docfreq_index.whoosh.evaluation import Evaluator, Hits, joined
-from docfreq_index.whoosh.weighting import FieldView
+from docfreq_index.whoosh.search.array_scoring import Evaluator, Scored, joined
+from docfreq_index.whoosh.search.weighting import FieldView
 
 
 class Ranked(query.WrappingQuery):
@@ -38,7 +38,7 @@ class Ranked(query.WrappingQuery):
         return _Listed(ids, scores)
 
     @cached_property
-    def _hits(self) -> Hits:
+    def _hits(self) -> Scored:
         terms = [leaf for leaf in self.child.leaves() if type(leaf) is query.Term]
         pasted: set[str] = set()
         for name, view in self._views.items():
@@ -54,7 +54,7 @@ class Ranked(query.WrappingQuery):
         if self.final:
             pairs = zip(documents.tolist(), scores.tolist(), strict=True)
             scores = np.array([self.final(self._searcher, *pair) for pair in pairs], float)
-        return Hits(documents, demoted(scores, real), real)
+        return Scored(documents, demoted(scores, real), real)
 
 
 class _Listed(matching.ListMatcher):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from whoosh import classify
 
-from docfreq_index.whoosh.weighting import FieldView
+from docfreq_index.whoosh.search.weighting import FieldView
 
 
 class Expander(classify.Expander):

@@ -14,7 +14,7 @@ _PROSE_LENGTH = 10  # mean terms in a document; an author or a label has fewer
 
 
 @dataclass(frozen=True)
-class Fields:
+class FieldRoles:
     """The fields that the settings name, or else those that look the part."""
 
     schema: Any

@@ -1,0 +1,1 @@
+"""Queries and results that know what is template."""

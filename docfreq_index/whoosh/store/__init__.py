@@ -1,0 +1,1 @@
+"""What is on disk: segments, their caches, and the analysis that is kept with an index."""
