@@ -5,9 +5,8 @@ import logging
 from collections.abc import Iterable, Sequence
 
 from docfreq_index.detect import Analysis
-from docfreq_index.errors import InputError, SettingsError, did_you_mean
-from docfreq_index.export.hosts import HOSTS
-from docfreq_index.export.written import as_analysed, as_written
+from docfreq_index.export.hosts import HOSTS, check_format
+from docfreq_index.export.verdicts import judge
 
 _WEIGHTS = ("weights-json", "weights-yaml")
 _WEIGHTS_VERSION = 1
@@ -24,39 +23,36 @@ def export_stoplist(
 ) -> str:
     """The text of a stoplist for one engine. What is held back or does not suit it is logged.
 
-    An analysis of stems needs its documents' `texts`, from which the words as written come,
-    except for the format "terms". `with_stop_words` adds the analyzer's own stop words.
+    With the documents' `texts`, it holds the words that the engine will find in them. An analysis
+    of stems needs them, except for the format "terms". `with_stop_words` adds the analyzer's own.
     """
-    known = [*HOSTS, *_WEIGHTS]
-    if format not in known:
-        raise SettingsError(f"unknown format {format!r}{did_you_mean(format, known, 0)}")
+    check_format(format, [*HOSTS, *_WEIGHTS])
+    verdicts = judge(analysis, "words" if format in _WEIGHTS else format, texts)
     analyzer, settings = analysis.analyzer, analysis.settings
-    if format == "terms" or not (analyzer and analyzer.stems):
-        verdicts = as_analysed(analysis)
-    elif texts is None:
-        raise InputError("this analysis holds stems; give its texts, or use the format 'terms'")
-    else:
-        verdicts = as_written(analysis, texts)
     protected = {word for words in settings.protect for word in words.lower().split()}
     usual = sorted(analyzer.stop_words - protected) if analyzer and with_stop_words else []
     if format in _WEIGHTS:
-        return _weights(verdicts.shares | dict.fromkeys(usual, 1.0), format)
+        shares = {word: use.share for word, use in verdicts.uses.items() if use.share}
+        return _weights(shares | dict.fromkeys(usual, 1.0), format)
 
     _report(
         "Held back, with the number of documents in which each has a real use",
-        [f"{word} ({real_df:,})" for word, real_df in verdicts.held_back.items()],
+        [f"{word} ({verdicts.uses[word].real_df:,})" for word in verdicts.held_back],
     )
-    safe = verdicts.safe
-    if not safe:
+    if not verdicts.safe:
         log.info("No word is safe to drop everywhere; `strip` can still cut any templates.")
     host = HOSTS[format]
-    _report(f"Left out, as {format} cannot hold them", [w for w in safe if not host.can_hold(w)])
-    safe = list(filter(host.can_hold, safe))
+    _report(
+        f"Left out, as {format} cannot hold them",
+        [word for word in verdicts.safe if not host.can_hold(word)],
+    )
     _report(
         f"Listed, though {format} by default splits these or does not take them for words",
-        list(filter(host.splits, safe)),
+        [word for word in verdicts.safe if host.can_hold(word) and host.splits(word)],
     )
-    return host.write(list(dict.fromkeys([*safe, *(w for w in usual if not host.splits(w))])))
+    entries = verdicts.entries(host)
+    entries += (entry for word in usual if not host.splits(word) for entry in host.entries(word))
+    return host.write(list(filter(host.can_hold, dict.fromkeys(entries))))
 
 
 def _weights(shares: dict[str, float], format: str) -> str:
