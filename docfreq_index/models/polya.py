@@ -3,15 +3,15 @@
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from copy import copy
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import reduce
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from docfreq_index.arrays import Floats, Ints, Sparse
-from docfreq_index.errors import InputError
+from docfreq_index.errors import InputError, did_you_mean
 from docfreq_index.models.cells import Cells
 from docfreq_index.models.histograms import as_counts
 from docfreq_index.models.lengths import group_lengths
@@ -69,8 +69,8 @@ class PolyaMixture:
             hint = " until fit is called" if name in self.__dataclass_fields__ else ""
             raise AttributeError(f"PolyaMixture has no attribute {name!r}{hint}")
 
-    def fit(self, matrix: Sparse) -> Self:
-        """Fit to a dense or sparse matrix of counts."""
+    def fit(self, matrix: Sparse, y: object = None) -> Self:
+        """Fit to a dense or sparse matrix of counts. `y` is for scikit-learn, and is ignored."""
         counts = as_counts(matrix)
         if min(self.n_components, self.max_iter, self.n_init) < 1:
             raise InputError("n_components, max_iter and n_init must each be 1 or more")
@@ -94,6 +94,10 @@ class PolyaMixture:
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 
+    def fit_predict(self, matrix: Sparse, y: object = None) -> Ints:
+        """`fit`, and then `predict` on the same documents."""
+        return self.fit(matrix).predict(matrix)
+
     def predict(self, matrix: Sparse) -> Ints:
         """The likeliest component of each document."""
         return np.asarray(self._log_joint(matrix).argmax(axis=1))
@@ -106,6 +110,10 @@ class PolyaMixture:
     def score_samples(self, matrix: Sparse) -> Floats:
         """ln P of each document's tokens given their number, with no multinomial coefficient."""
         return log_total(self._log_joint(matrix))
+
+    def score(self, matrix: Sparse, y: object = None) -> float:
+        """The mean of `score_samples`. Higher is better."""
+        return float(self.score_samples(matrix).mean())
 
     def perplexity(self, matrix: Sparse) -> float:
         """exp(−Σ `score_samples` / tokens). Lower is better."""
@@ -172,6 +180,24 @@ class PolyaMixture:
         model = cls(random_state=random_state)
         vars(model).update(header | arrays)
         return model
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The constructor's arguments, as scikit-learn's `clone` and searches ask for them."""
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.init}
+
+    def set_params(self, **params: Any) -> Self:
+        """Change some of the constructor's arguments."""
+        for name in params.keys() - self.get_params():
+            hint = did_you_mean(name, self.get_params())
+            raise InputError(f"PolyaMixture has no parameter {name!r}{hint}")
+        vars(self).update(params)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import InputTags, Tags, TargetTags
+
+        counts = InputTags(sparse=True, positive_only=True)
+        return Tags("density_estimator", TargetTags(required=False), input_tags=counts)
 
     def _log_joint(self, matrix: Sparse) -> Floats:
         counts, n_terms = as_counts(matrix), self.alpha_.shape[1]

@@ -1,11 +1,13 @@
 """Japanese words, as MeCab finds them with the IPA dictionary."""
 
 import re
+import sys
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from importlib.util import find_spec
 from typing import Any
 
-from docfreq_index.errors import SettingsError, did_you_mean, needs_extra
+from docfreq_index.errors import MissingExtraError, SettingsError, did_you_mean, needs_extra
 from docfreq_index.text.analyzer import Analyzer, Span
 from docfreq_index.text.cjk import folded, narrowed
 from docfreq_index.text.tokens import Tokens
@@ -88,6 +90,11 @@ def _term(word: str) -> str:
 @cache
 def _tagger(output: str) -> Any:
     """Threads can share one, since fugashi holds the GIL while it parses."""
+    if sys.version_info >= (3, 15) and not find_spec("fugashi"):  # the extra leaves it out there
+        raise MissingExtraError(
+            "the japanese analyzer needs Python 3.14, since fugashi has no build for later ones; "
+            "the unicode analyzer reads Japanese without it"
+        )
     with needs_extra("japanese"):
         import fugashi
         import ipadic

@@ -2,6 +2,7 @@ import json
 import pickle
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -34,6 +35,7 @@ SENTENCE = "田中は東京の銀行で、猫とＩＢＭのﾊﾟｿｺﾝを�
         (["cjk"], "ｶﾞｽ ガス ｶﾞ 한국어 中文 Café", "ガス ガス ガ 한국 국어 中文 café"),
         (["whitespace"], "猫　が 。 ＡＢＣ\tC++ -- _ the\nNew_York", "猫 が abc c++ the new_york"),
     ],
+    ids=lambda value: "-".join(value) if isinstance(value, list) else "",
 )
 def test_terms(analyzer, text, expected):
     assert as_analyzer(*analyzer).terms(text) == expected.split()
@@ -63,10 +65,14 @@ def test_a_huge_japanese_line_loses_nothing():
     assert "".join(analyzer.terms("ア" * 9_000)) == "ア" * 9_000
 
 
-def test_japanese_names_its_extra(monkeypatch):
+@pytest.mark.parametrize(
+    ("version", "need"), [((3, 14), r"\[japanese\]"), ((3, 15), "needs Python 3.14")]
+)
+def test_a_missing_fugashi_is_explained(monkeypatch, version, need):
     monkeypatch.setitem(sys.modules, "fugashi", None)
+    monkeypatch.setattr(japanese, "sys", SimpleNamespace(version_info=version))
     japanese._tagger.cache_clear()
-    with pytest.raises(MissingExtraError, match=r"\[japanese\]"):
+    with pytest.raises(MissingExtraError, match=need):
         as_analyzer("japanese").terms("猫")
 
 
