@@ -22,7 +22,7 @@ from docfreq_index.storage import replacing
 
 _VERSION = 1
 _PACKAGES = (
-    *("docfreq-index", "numpy", "scipy", "numba", "whoosh", "fugashi", "ipadic"),
+    *("docfreq-index", "numpy", "scipy", "numba", "whoosh", "icu4py", "fugashi", "ipadic"),
     *("ir-measures", "pytrec-eval-terrier"),
 )
 

@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from docfreq_index.errors import InputError
+from docfreq_index.errors import InputError, SettingsError
 from docfreq_index.streams import batched, map_in_processes
+from docfreq_index.text.spelling import folded
 from docfreq_index.text.tokens import Counted, Tokens, Vocabulary, joined
 
 type Span = tuple[str, int, int]
@@ -46,6 +47,21 @@ class Analyzer(ABC):
     def spans(self, text: str) -> list[Span]:
         """Each term of one text, with its first and past-the-last character. Never compiles."""
 
+    def spelling(self, text: str) -> str:
+        """A prefix or a pattern, spelt as the terms are."""
+        return folded(text)
+
+    def equals_standard_on(self, texts: Iterable[str]) -> bool:
+        """Whether stock `StandardAnalyzer` may stand in a schema that will index only these texts.
+
+        True means that it gives each of them exactly this analyzer's terms.
+        """
+        return self.name == "standard"
+
+    def is_interchangeable_with(self, other: Analyzer | None) -> bool:
+        """Whether an analysis made with one can be used on the terms of the other."""
+        return other is not None and interchangeable(self.describe(), other.describe())
+
     def tokenize(self, texts: Iterable[str], *, spans: bool = False) -> Tokens:
         """The terms of many texts, by the fastest route."""
         parts = list(self.stream(texts, spans=spans))
@@ -71,10 +87,10 @@ class Analyzer(ABC):
 
     @staticmethod
     def restore(description: dict[str, Any], given: AnalyzerLike | None = None) -> Analyzer:
-        """The analyzer that `describe` recorded. One that is not built in must be given again."""
-        from docfreq_index.text.lookup import restore
+        """See `restore_analyzer`."""
+        from docfreq_index.text.lookup import restore_analyzer
 
-        return restore(description, given)
+        return restore_analyzer(description, given)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Analyzer) and self.describe() == other.describe()
@@ -104,6 +120,27 @@ class Analyzer(ABC):
 
 
 type AnalyzerLike = Analyzer | str | Callable[..., Iterable[Any]]
+
+BUILT_IN: dict[str, type[Analyzer]] = {}
+
+
+def built_in[A: Analyzer](cls: type[A]) -> type[A]:
+    """Register a class under its name. The rest of its description holds its arguments."""
+    BUILT_IN[cls.name] = cls
+    return cls
+
+
+def described(description: dict[str, Any]) -> Analyzer:
+    """The built-in analyzer that has this description."""
+    arguments = dict(description)
+    if (name := arguments.pop("name")) not in BUILT_IN:
+        raise SettingsError(f"unknown analyzer {name!r}; choose from {', '.join(sorted(BUILT_IN))}")
+    return BUILT_IN[name](**arguments)
+
+
+def interchangeable(first: dict[str, Any], second: dict[str, Any]) -> bool:
+    """`standard` and `unicode` differ only on words that the first of them garbles."""
+    return first == second or {first["name"], second["name"]} == {"standard", "unicode"}
 
 
 def _strings(texts: Iterable[object]) -> Iterator[str]:

@@ -1,15 +1,14 @@
 """Chinese, Japanese and Korean text without a dictionary: character pairs, or given words."""
 
 import re
-import string
-import unicodedata
-from functools import cache, lru_cache
+from functools import cache
 from itertools import filterfalse
 from typing import Any
 
 import numpy as np
 
-from docfreq_index.text.analyzer import Analyzer, Span
+from docfreq_index.text.analyzer import Analyzer, Span, built_in
+from docfreq_index.text.spelling import NARROW, folded, narrowed
 from docfreq_index.text.tokens import Counted, Tokens
 
 _CJK = (
@@ -27,22 +26,8 @@ _PAIR_OR_WORD = (
 _SPACED_WORD = re.compile(r"(?<!\S)(?:[^\s\w]|_)*+\w\S*")
 _LETTERS_PER_CJK_CHARACTER = 2.5  # a word is about five letters, or two such characters
 
-NARROW = {ord(letter) + 0xFEE0: letter for letter in string.ascii_letters + string.digits}
-_WIDE_RUN = re.compile("[０-９Ａ-Ｚａ-ｚ]+")
-
 # Classes this large take milliseconds to compile, which English text should not pay.
 _pattern = cache(re.compile)
-
-
-def narrowed(text: str) -> str:
-    """The text with full-width letters and digits as ASCII. No character moves."""
-    return _WIDE_RUN.sub(lambda run: run[0].translate(NARROW), text)
-
-
-@lru_cache(1 << 17)
-def folded(word: str) -> str:
-    """One spelling for a word in any width or case."""
-    return unicodedata.normalize("NFKC", word).lower()
 
 
 def is_mostly_cjk(corpus: Counted) -> bool:
@@ -57,6 +42,7 @@ def is_mostly_cjk(corpus: Counted) -> bool:
     return total(f"[{_CJK}]") * _LETTERS_PER_CJK_CHARACTER > total(_OTHER)
 
 
+@built_in
 class Bigrams(Analyzer):
     """Overlapping pairs of CJK characters. One that stands alone, and other words, stay whole."""
 
@@ -79,6 +65,7 @@ class Bigrams(Analyzer):
         return Tokens.of(map(_pattern(_PAIR_OR_WORD).findall, texts)).renamed(folded)
 
 
+@built_in
 class Whitespace(Analyzer):
     """What stands between spaces, in lower case and narrow, unless it is only punctuation."""
 

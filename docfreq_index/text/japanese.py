@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from typing import Any
 
 from docfreq_index.errors import MissingExtraError, SettingsError, did_you_mean, needs_extra
-from docfreq_index.text.analyzer import Analyzer, Span
-from docfreq_index.text.cjk import folded, narrowed
+from docfreq_index.text.analyzer import Analyzer, Span, built_in
+from docfreq_index.text.spelling import folded, narrowed
 from docfreq_index.text.tokens import Tokens
 
 # How the tag of a kept word starts.
@@ -26,6 +26,7 @@ _LINE = re.compile(
 )
 
 
+@built_in
 class Japanese(Analyzer):
     """Words as written, folded for width and case, without punctuation."""
 

@@ -37,7 +37,7 @@ class Lexicon:
         order, rows = np.empty(len(words.cuts), np.int32), np.empty(len(words.cuts), np.int32)
         for start in range(0, len(words.cuts), _STEP):
             cuts = words.cuts[: start + _STEP]
-            self._make_room(len(cuts) - start, int(cuts[-1, 1] - cuts[start, 0]))
+            self._make_room(len(cuts) - start, len(words.letters))
             size += self._number(words.letters, cuts, start, order[size:], rows[size:])
         self._terms += str(self._blocks[known : self._n_blocks].data, "utf-8").split()
 

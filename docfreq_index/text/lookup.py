@@ -3,15 +3,10 @@
 from typing import Any
 
 from docfreq_index.errors import InputError, SettingsError
-from docfreq_index.text.analyzer import Analyzer, AnalyzerLike
-from docfreq_index.text.cjk import Bigrams, Whitespace
+from docfreq_index.text.analyzer import Analyzer, AnalyzerLike, described, interchangeable
+from docfreq_index.text.cjk import Whitespace
 from docfreq_index.text.japanese import Japanese
 from docfreq_index.text.standard import Standard, Stemming
-
-_BUILT_IN: dict[str, Analyzer] = {
-    analyzer.name: analyzer
-    for analyzer in (Standard(), Stemming(), Whitespace(), Japanese(), Bigrams())
-}
 
 
 def as_analyzer(analyzer: AnalyzerLike, parts_of_speech: str = "all") -> Analyzer:
@@ -20,24 +15,25 @@ def as_analyzer(analyzer: AnalyzerLike, parts_of_speech: str = "all") -> Analyze
         return analyzer
     if not isinstance(analyzer, str):
         return _from_callable(analyzer)
-    if analyzer not in _BUILT_IN:
-        raise SettingsError(f"unknown analyzer {analyzer!r}; choose from {', '.join(_BUILT_IN)}")
     if analyzer == Japanese.name:
         return Japanese(parts_of_speech)
+    found = described({"name": analyzer})
     if parts_of_speech != "all":
         raise SettingsError(f"parts_of_speech needs the japanese analyzer, not {analyzer}")
-    return _BUILT_IN[analyzer]
+    return found
 
 
-def restore(description: dict[str, Any], given: AnalyzerLike | None) -> Analyzer:
-    """See `Analyzer.restore`."""
-    name, parts_of_speech = description["name"], description.get("parts_of_speech", "all")
-    if given is None and name == "custom":
+def restore_analyzer(description: dict[str, Any], given: AnalyzerLike | None = None) -> Analyzer:
+    """The analyzer that `describe` recorded, or the given one if it can take its place.
+
+    One that is not built in must be given again.
+    """
+    if given is None and description["name"] == "custom":
         raise InputError("this was made with a custom analyzer; load it with analyzer=that one")
-    if given is None or given == name:
-        return as_analyzer(name, parts_of_speech)
+    if given is None or given == description["name"]:
+        return described(description)
     analyzer = as_analyzer(given)
-    if analyzer.describe() != description:
+    if not interchangeable(description, analyzer.describe()):
         made, now = (" ".join(each.values()) for each in (description, analyzer.describe()))
         raise InputError(f"this was made with another analyzer ({made}) than the one given ({now})")
     return analyzer
@@ -59,6 +55,7 @@ def _from_callable(analyzer: Any) -> Analyzer:
     if not isinstance(analyzer, Composable):
         return FunctionAnalyzer(analyzer)
     if type(analyzer) is BuiltInTokenizer:
-        return restore(analyzer.description, None)
-    twins = (known for known in _BUILT_IN.values() if recipe(known.whoosh) == recipe(analyzer))
+        return described(analyzer.description)
+    stock = Standard(), Stemming(), Whitespace()
+    twins = (known for known in stock if recipe(known.whoosh) == recipe(analyzer))
     return next(twins, None) or WhooshAnalyzer(analyzer)

@@ -25,6 +25,27 @@ class Words(NamedTuple):
     starts: Ints  # the character at which each text starts
     firsts: Ints  # the first word of each text, and then the number of words
 
+    def replacing(self, stretches: Ints, words: list[str], spans: Ints) -> Words:
+        """Without the words that start in some stretches, and with others at the given spans."""
+        letters = np.frombuffer(" ".join([*words, "\0" * 8]).encode(), np.uint8)
+        ends = np.flatnonzero(letters == ord(" ")) + len(self.letters)
+        cuts = np.column_stack((np.append(len(self.letters), ends + 1)[:-1], ends))
+
+        first, last = self.spans[:, 0].searchsorted(stretches.T.astype(np.int32))
+        dropped = ranges(first, last - first)
+        before = self.spans[:, 0].searchsorted(spans[:, 0].astype(np.int32))
+        before -= dropped.searchsorted(before)
+
+        def spliced(old: Ints, new: Ints) -> Ints:
+            # As single numbers, pairs move several times faster.
+            old_pairs, new_pairs = (rows.astype(old.dtype).view(np.int64) for rows in (old, new))
+            pairs = np.insert(np.delete(old_pairs, dropped), before, new_pairs.ravel())
+            return pairs.view(old.dtype).reshape(-1, 2)
+
+        cuts, spans = spliced(self.cuts, cuts), spliced(self.spans, spans)
+        firsts = np.append(spans[:, 0].searchsorted(self.starts), len(spans)).astype(np.int32)
+        return Words(np.concatenate((self.letters, letters)), cuts, spans, self.starts, firsts)
+
 
 def find_words(texts: list[str]) -> Words:
     """Each match of `\\w+(\\.\\w+)*` whose lower case has two characters or more."""
@@ -45,6 +66,7 @@ def find_words(texts: list[str]) -> Words:
         letters[ranges(cuts[rows, 0], np.diff(cuts[rows].astype(int)).ravel())] = np.frombuffer(
             exact, np.uint8
         )
+    letters = letters[: int(cuts[-1, 1] if size else 0) + 8]
     bounds = offsets(np.fromiter(map(len, texts), np.int64) + 1).astype(np.int32)
     firsts = spans.ravel().searchsorted(bounds) // 2
     return Words(letters, cuts, spans, bounds[:-1], firsts.astype(np.int32))

@@ -12,13 +12,14 @@ import numpy as np
 
 from docfreq_index.errors import InputError
 from docfreq_index.streams import map_in_processes, map_in_threads
-from docfreq_index.text.analyzer import Analyzer, Span
+from docfreq_index.text.analyzer import Analyzer, Span, built_in
 from docfreq_index.text.cjk import is_mostly_cjk
 from docfreq_index.text.lexicon import Lexicon
-from docfreq_index.text.scanner import find_words
+from docfreq_index.text.scanner import Words, find_words
 from docfreq_index.text.tokens import Counted, Tokens, Vocabulary
 
 _WORD = re.compile(r"\w+(?:\.\w+)*")
+_ONE_LETTER = re.compile(r"""(?<![^\s("':])(?<!\w')[^\W\d_](?=[+#]*[)"',.?!]*(?:\s|$))""")
 # Whoosh's list, spelt out because counting has no other reason to import Whoosh.
 _STOP_WORDS = """
     a an and are as at be by can for from have if in is it may not of on or tbd that the this to
@@ -26,6 +27,7 @@ _STOP_WORDS = """
 """
 
 
+@built_in
 class Standard(Analyzer):
     """Lower-cased words of two characters or more, without English stop words."""
 
@@ -53,15 +55,19 @@ class Standard(Analyzer):
         if is_mostly_cjk(corpus):
             raise InputError(
                 f"the text is mostly Chinese, Japanese or Korean, which the {self.name} analyzer "
-                "cannot split into words; choose --analyzer japanese, cjk (character pairs, any "
-                "of the three) or whitespace (text that is already segmented)"
+                "cannot split into words; unicode can, and so can --analyzer japanese, cjk "
+                "(character pairs) or whitespace (text that is already segmented)"
             )
 
     def _tokenize_batches(self, batches: Iterable[list[str]], spans: bool) -> Iterator[Tokens]:
         lexicon = Lexicon(self.stop_words)
-        return (lexicon.tokens(words, spans) for words in map_in_threads(find_words, batches))
+        return (lexicon.tokens(words, spans) for words in self._scan(batches))
+
+    def _scan(self, batches: Iterable[list[str]]) -> Iterator[Words]:
+        return map_in_threads(find_words, batches)
 
 
+@built_in
 class Stemming(Standard):
     """The standard terms, cut to their Porter stems."""
 
@@ -98,6 +104,18 @@ class Stemming(Standard):
             tokens = waiting.popleft()
             order = np.frombuffer(stem_of, np.int32)[tokens.order]
             yield replace(tokens, terms=vocabulary.terms, order=order)
+
+
+def one_letter_advice(query: str, analyzer: Analyzer) -> str | None:
+    """A sentence on how to keep words such as C and R, if the analyzer drops one from a query."""
+    for letter in _ONE_LETTER.findall(query):
+        if letter.lower() not in analyzer.stop_words and not analyzer.terms(letter):
+            return (
+                f"Words of one letter, such as {letter!r}, are not indexed; to keep them, index "
+                "with --analyzer cjk, which also reads English, or with Whoosh's "
+                "StandardAnalyzer(minsize=1)."
+            )
+    return None
 
 
 def _stem_all(words: list[str]) -> list[str]:

@@ -8,8 +8,7 @@ from typing import Any
 
 from whoosh.analysis import Token, Tokenizer
 
-from docfreq_index.text.analyzer import Analyzer
-from docfreq_index.text.cjk import folded
+from docfreq_index.text.analyzer import described
 
 
 class BuiltInTokenizer(Tokenizer):
@@ -32,8 +31,8 @@ class BuiltInTokenizer(Tokenizer):
         **options: Any,
     ) -> Iterator[Token]:
         # The query parser turns `tokenize` off for prefixes, wildcards and ranges.
-        analyzer = Analyzer.restore(self.description)
-        spans = analyzer.spans(value) if tokenize else [(folded(value), 0, len(value))]
+        analyzer = described(self.description)
+        spans = analyzer.spans(value) if tokenize else [(analyzer.spelling(value), 0, len(value))]
         token = Token(**options)
         for position, (term, start, end) in enumerate(spans, start_pos):
             token.text, token.pos, token.boost, token.stopped = term, position, 1.0, False

@@ -13,12 +13,17 @@ PIECES = [
     *"aAbZ09_..  \n\0'-ΣΣσςΑİIıßẞȺǅʰé猫²𐐀😀\u212a\u0307\u00a0\ud800\udfff\U0010ffff",
     *["the", "The", "us", "running", "ponies", "abcdefg", "abcdefgh"],
 ]
+# And what the unicode analyzer treats in its own way.
+HARD_PIECES = [
+    *PIECES,
+    *"कि्\u0958แมวน้ำのかカｶﾞーｰ\u3099한\u1112\u1161بَـﷺ\ufe70ﬁＡ𠮷⼈\u0301\u00ad\u200b\u200c\u200d\ufe0f",
+]
 
 
-def random_texts(seed, n):
+def random_texts(seed, n, pieces=PIECES):
     rng = random.Random(seed)
     top = rng.choice([0x80, 0x110000])  # ASCII has a path of its own
-    pieces = [*rng.sample(PIECES, rng.choice([2, 5, 30])), " ", chr(rng.randrange(top))]
+    pieces = [*rng.sample(pieces, rng.choice([2, 5, 30])), " ", chr(rng.randrange(top))]
     return ["".join(rng.choices(pieces, k=rng.choice([0, 1, 2, 9, 60]))) for _ in range(n)]
 
 
@@ -40,4 +45,6 @@ if __name__ == "__main__":
         texts = random_texts(seed, seed % 20)
         tokens = as_analyzer("standard").tokenize(texts, spans=True)
         assert by_text(tokens) == with_whoosh(StandardAnalyzer(), texts), texts
+        texts, unicode = random_texts(seed, seed % 20, HARD_PIECES), as_analyzer("unicode")
+        assert by_text(unicode.tokenize(texts, spans=True)) == list(map(unicode.spans, texts))
     print(sys.argv[1], "rounds agree with Whoosh")

@@ -11,11 +11,11 @@ from whoosh import analysis, fields, qparser
 from whoosh.filedb.filestore import RamStorage
 
 from docfreq_index.errors import InputError, MissingExtraError, SettingsError
-from docfreq_index.text import Analyzer, as_analyzer, japanese
+from docfreq_index.text import as_analyzer, japanese, restore_analyzer
 from tests.text.fuzzing import by_text, with_whoosh
 
 BUILT_IN = [
-    *map(as_analyzer, ["standard", "stemming", "whitespace", "cjk", "japanese"]),
+    *map(as_analyzer, ["standard", "stemming", "whitespace", "cjk", "unicode", "japanese"]),
     as_analyzer("japanese", "nouns"),
     as_analyzer("japanese", "proper-nouns"),
 ]
@@ -41,7 +41,7 @@ def test_terms(analyzer, text, expected):
     assert as_analyzer(*analyzer).terms(text) == expected.split()
 
 
-@pytest.mark.parametrize("name", ["japanese", "cjk", "whitespace"])
+@pytest.mark.parametrize("name", ["japanese", "cjk", "whitespace", "unicode"])
 def test_offsets_point_at_the_text_as_written(name):
     text = "　\0。 ＩＢＭ\r\n猫 ﾊﾟﾝ "
     written = [text[start:end] for _, start, end in as_analyzer(name).spans(text)]
@@ -79,7 +79,7 @@ def test_a_missing_fugashi_is_explained(monkeypatch, version, need):
 @pytest.mark.parametrize("analyzer", BUILT_IN, ids=repr)
 def test_a_built_in_is_recognised_in_a_schema_and_in_a_saved_file(analyzer):
     schema = pickle.loads(pickle.dumps(fields.Schema(text=fields.TEXT(analyzer.whoosh))))
-    restored = Analyzer.restore(json.loads(json.dumps(analyzer.describe())))
+    restored = restore_analyzer(json.loads(json.dumps(analyzer.describe())))
     for twin in (as_analyzer(schema["text"].analyzer), restored):
         assert [other for other in BUILT_IN if other == twin] == [analyzer]
 
@@ -89,7 +89,7 @@ def test_a_schema_holds_only_stock_classes(analyzer):
     assert b"docfreq" not in pickle.dumps(analyzer.whoosh)
 
 
-@pytest.mark.parametrize("name", ["japanese", "cjk"])
+@pytest.mark.parametrize("name", ["japanese", "cjk", "unicode"])
 @pytest.mark.parametrize("query", ["東京", '"東京の銀行"', "ibm", "ＩＢ*"])
 def test_whoosh_searches_with_it(name, query):
     schema = fields.Schema(text=fields.TEXT(as_analyzer(name).whoosh, stored=True))
@@ -149,13 +149,13 @@ def test_what_is_no_analyzer(wrong):
 
 def test_a_custom_analyzer_is_asked_for_and_checked():
     saved = as_analyzer(analysis.StandardAnalyzer(stoplist=["acme"])).describe()
-    again = Analyzer.restore(saved, analysis.StandardAnalyzer(stoplist=["acme"]))
+    again = restore_analyzer(saved, analysis.StandardAnalyzer(stoplist=["acme"]))
     assert again.terms("the acme") == ["the"]
     with pytest.raises(InputError, match="custom analyzer"):
-        Analyzer.restore(saved)
+        restore_analyzer(saved)
     for other in (analysis.StandardAnalyzer(stoplist=["corp"]), str.split, "standard"):
         with pytest.raises(InputError, match="another analyzer"):
-            Analyzer.restore(saved, other)
+            restore_analyzer(saved, other)
 
 
 @pytest.mark.parametrize("arguments", [["stem"], ["japanese", "verbs"], ["cjk", "nouns"]])
