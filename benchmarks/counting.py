@@ -8,6 +8,7 @@ import bm25s
 import fugashi
 import ipadic
 import tantivy
+from icu4py.breakers import WordBreaker
 from whoosh.analysis import StemmingAnalyzer
 
 from benchmarks.harness import best_times, header, row, texts
@@ -44,6 +45,11 @@ def with_mecab(corpus: list[str]) -> None:
         [word for line in text.splitlines() for word in tagger.parse(line).split()]
 
 
+def with_icu(corpus: list[str]) -> None:
+    for text in corpus:
+        list(WordBreaker(text, ""))
+
+
 def count_unchecked(corpus: list[str]) -> None:
     """`from_texts` refuses Japanese under the standard analyzer, and this does not."""
     Counts.from_tokens(as_analyzer("standard").tokenize(corpus))
@@ -68,13 +74,18 @@ def main() -> None:
     english, japanese = texts("reuters"), texts("livedoor")
     letters = str.maketrans(string.ascii_letters, CYRILLIC + CYRILLIC.upper())
     cyrillic = [text.translate(letters) for text in english]
+    standard = partial(Counts.from_texts, analyzer="standard")
+    unicode = partial(Counts.from_texts, analyzer="unicode")
     stem = partial(Counts.from_texts, analyzer="stemming")
     segment = partial(Counts.from_texts, analyzer="japanese")
 
     header("Text and analyzer", "Peer", "Ours, MB/s", "Peer, MB/s", "Speed-up")
     peers = {"bm25s": with_bm25s, "tantivy": with_tantivy}
-    compare("Reuters, standard", english, Counts.from_texts, peers)
-    compare("Reuters in Cyrillic letters, standard", cyrillic, Counts.from_texts, peers)
+    compare("Reuters, standard", english, standard, peers)
+    compare("Reuters in Cyrillic letters, standard", cyrillic, standard, peers)
+    for name, corpus in ("Reuters", english), ("Reuters in Cyrillic letters", cyrillic):
+        compare(f"{name}, unicode", corpus, unicode, {"Our standard": standard})
+    compare("livedoor, unicode", japanese, unicode, {"ICU alone": with_icu})
     compare("livedoor, standard", japanese, count_unchecked, {"bm25s": with_bm25s})
     compare("Reuters, stemming", english, stem, {"Whoosh's analyzer alone": with_whoosh_stemmer})
     compare("livedoor, japanese", japanese, segment, {"MeCab alone": with_mecab})

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from docfreq_index.models import PolyaMixture
 
 _COLUMNS = ("terms", "occurrences", "observed", "mixture", "independence")
-_VOCABULARY = 20_000
 _ROWS_OF_A_KIND = 6
 
 
@@ -34,17 +33,12 @@ def df(
     format: Annotated[output.RowFormat, typer.Option(help="How to print them.")] = "table",
 ) -> None:
     """Show how many documents have some terms, beside what the models predict."""
-    import numpy as np
-
     from docfreq_index.loading import load_counts
-    from docfreq_index.models import PolyaMixture
+    from docfreq_index.models import fit_corpus
 
     counts = load_counts([source], settings, order=False)
     chosen = list(dict.fromkeys(map(counts.term, terms)))
-    # The chosen terms come first, so that even a rare one is in the model.
-    columns = dict.fromkeys([*map(counts.column, chosen), *counts.commonest(_VOCABULARY).tolist()])
-    matrix = counts.matrix[np.argsort(counts.content_hashes)][:, list(columns)]
-    model = PolyaMixture(components or min(100, len(counts) // 30 + 1), random_state=0).fit(matrix)
+    model, _ = fit_corpus(counts, chosen, components)
     model = model.at_mean_length() if mean_length else model
 
     rows = [dict(zip(_COLUMNS, row, strict=True)) for row in _rows(counts, model, chosen)]
@@ -85,7 +79,8 @@ def _rows(counts: Counts, model: PolyaMixture, terms: list[str]) -> Iterator[tup
     for k, row in zip(totals, frequencies, strict=True):
         yield terms, f"{k} in all", *row
 
-    seen = Counter(sorted(tuple(row) for row in chosen.toarray().tolist() if n > 1 and all(row)))
+    with_all = chosen[(chosen.count_nonzero(axis=1) == n) & (n > 1)]
+    seen = Counter(sorted(map(tuple, with_all.toarray().tolist())))
     for each, observed in seen.most_common(_ROWS_OF_A_KIND):
         modelled = model.df_exactly(dict(enumerate(each)))
         independent = N * alone.pmf(max(each))[range(n), each].prod()

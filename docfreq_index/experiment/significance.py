@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
 
 from docfreq_index.arrays import Floats
 
@@ -28,14 +27,18 @@ class Difference(NamedTuple):
 
 def compare(baseline: Floats, systems: Floats) -> list[Difference]:
     """Each row of `systems` against the baseline's scores for the same queries."""
+    from scipy.stats import ttest_1samp  # slow to import, and needed only with judgments
+
     changes = (systems - baseline).round(12)  # sums in another order are no change
     mean, n = changes.mean(axis=1), len(baseline)
     low = high = p = p_holm = np.full(len(systems), None)
     if n > 1:
-        error = changes.std(axis=1, ddof=1) / np.sqrt(n)
-        t = np.divide(abs(mean), error, out=np.where(mean == 0, 0, np.inf), where=error > 0)
-        margin = stdtrit(n - 1, 1 - LEVEL / 2) * error
-        low, high, p = mean - margin, mean + margin, 2 * stdtr(n - 1, -t)
+        # A change that never varies is certain, where the test would divide by zero.
+        low, high, p = mean.copy(), mean.copy(), (mean == 0).astype(float)
+        if (varies := np.ptp(changes, axis=1) > 0).any():
+            test = ttest_1samp(changes[varies], 0, axis=1)
+            p[varies] = test.pvalue
+            low[varies], high[varies] = test.confidence_interval(1 - LEVEL)
         p_holm = holm(p)
     columns = mean, low, high, (changes > 0).sum(axis=1), (changes < 0).sum(axis=1), p, p_holm
     return [Difference(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]

@@ -9,8 +9,7 @@ from docfreq_index.arrays import Floats
 from docfreq_index.models.beta_binomial import BetaBinomial
 from docfreq_index.models.histograms import Histograms
 from docfreq_index.models.katz import Katz
-from docfreq_index.models.negative_binomial import NegativeBinomial
-from docfreq_index.models.poisson import Poisson
+from docfreq_index.models.negative_binomial import NegativeBinomial, Poisson
 from docfreq_index.models.term_model import Method, TermModel
 
 

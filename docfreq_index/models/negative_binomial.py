@@ -1,14 +1,13 @@
-"""The negative binomial: a Poisson whose mean varies between documents as a gamma distribution."""
+"""The Poisson distribution, and the negative binomial: one whose mean varies as a gamma."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import xlogy
+from scipy.special import gammaln, xlogy
 
 from docfreq_index.arrays import Floats, Ints
 from docfreq_index.models.histograms import Histograms
-from docfreq_index.models.poisson import Poisson
 from docfreq_index.models.roots import positive_root
 from docfreq_index.models.special import log_ways
 from docfreq_index.models.term_model import Method, TermModel
@@ -70,3 +69,20 @@ def _most_likely(histograms: Histograms, by_variance: Floats) -> Floats:
     P = np.zeros(len(by_variance))
     P[spread] = mean / positive_root(slope, mean / by_variance[spread])
     return P
+
+
+@dataclass(frozen=True)
+class Poisson(TermModel):
+    """P(k) = mean^k · e^−mean / k!, with mean = cf/N by either method."""
+
+    name = "poisson"
+    n_parameters = 1
+
+    mean: Floats
+
+    @classmethod
+    def _fit(cls, histograms: Histograms, method: Method) -> Self:
+        return cls(histograms.mean)
+
+    def _log_pmf(self, k: Ints) -> Floats:
+        return np.asarray(xlogy(k, self.mean) - self.mean - gammaln(k + 1))

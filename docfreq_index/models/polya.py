@@ -8,9 +8,10 @@ from functools import reduce
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
-from docfreq_index.arrays import Floats, Ints, Sparse
+from docfreq_index.arrays import Floats, Ints, Sparse, offsets, owners
 from docfreq_index.errors import InputError, did_you_mean
 from docfreq_index.models.cells import Cells
 from docfreq_index.models.histograms import as_counts
@@ -18,7 +19,6 @@ from docfreq_index.models.lengths import group_lengths
 from docfreq_index.models.polya_df import Component
 from docfreq_index.models.polya_fit import fit_once, weights_of
 from docfreq_index.models.special import log_total
-from docfreq_index.models.urn import draw_documents
 from docfreq_index.storage import File, Format
 
 _FORMAT = Format("Polya mixture", 1)
@@ -228,3 +228,24 @@ class PolyaMixture:
         for row in np.flatnonzero(df <= _CANCELLED * added):
             df[row] = sum(c.df_by_series(c.alpha[tuples[row]]) for c in self._components())
         return np.asarray(df)
+
+
+def draw_documents(alpha: Floats, labels: Ints, lengths: Ints, rng: np.random.Generator) -> Sparse:
+    """The counts of documents of given components and lengths, drawn from Polya's urn.
+
+    Token j is drawn afresh with probability A/(A + j), and else repeats an earlier token.
+    """
+    document = owners(lengths)
+    component, start = labels[document], offsets(lengths)[document]
+    place, total = np.arange(len(document)) - start, alpha.sum(axis=1)
+    ball = rng.random(len(document)) * (total[component] + place)
+    source = start + np.minimum(ball, place).astype(np.int64)
+    fresh = np.flatnonzero(ball >= place)
+    while not np.array_equal(source, further := source[source]):
+        source = further
+    terms = np.zeros(len(document), np.int32)
+    for index, row in enumerate(alpha):
+        tokens = fresh[component[fresh] == index]
+        terms[tokens] = rng.choice(len(row), len(tokens), p=row / row.sum())
+    ones = np.ones(len(document), np.int32)
+    return sp.csr_array((ones, (document, terms[source])), (len(lengths), alpha.shape[1]))
