@@ -4,7 +4,9 @@ PYTHON ?= $(shell $(WANTED) -c '' 2>/dev/null && echo $(WANTED) || echo python3)
 
 FORKS = whoosh-reloaded-2.7.5 whoosh3-3.54.0
 
-.PHONY: demo test test-forks lint browser
+export DOCFREQ_ENGINES ?= .venv-engines
+
+.PHONY: demo test test-forks test-engines engines lint browser
 
 demo: .venv/.core
 	.venv/bin/docfreq demo
@@ -14,6 +16,11 @@ test: lint browser
 
 test-forks: $(FORKS:%=.venv-%/.ready)
 	for fork in $(FORKS); do .venv-$$fork/bin/pytest -n auto tests/whoosh || exit; done
+
+test-engines: engines browser .venv/.pagefind
+	.venv/bin/pytest engines
+
+engines: $(DOCFREQ_ENGINES)/.ready
 
 lint: .venv/.test
 	.venv/bin/ruff check .
@@ -33,6 +40,16 @@ browser:
 
 .venv/.test: .venv/.core
 	.venv/bin/pip install --quiet --editable ".[test]"
+	@touch $@
+
+.venv/.pagefind: .venv/.test
+	.venv/bin/pip install --quiet "pagefind[bin]"
+	@touch $@
+
+$(DOCFREQ_ENGINES)/.ready:
+	@command -v micromamba >/dev/null || { echo "Install micromamba first: it fetches the servers."; exit 1; }
+	micromamba create --quiet --yes --prefix $(abspath $(@D)) -c conda-forge \
+		opensearch meilisearch postgresql sqlite curl jq
 	@touch $@
 
 # A fork installs under Whoosh's name, so Whoosh has to go first.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from docfreq_index.detect import Analysis
 from docfreq_index.export.hosts import HOSTS, check_format
-from docfreq_index.export.verdicts import judge
+from docfreq_index.export.verdicts import judge, protected
 
 _WEIGHTS = ("weights-json", "weights-yaml")
 _WEIGHTS_VERSION = 1
@@ -28,9 +28,9 @@ def export_stoplist(
     """
     check_format(format, [*HOSTS, *_WEIGHTS])
     verdicts = judge(analysis, "words" if format in _WEIGHTS else format, texts)
-    analyzer, settings = analysis.analyzer, analysis.settings
-    protected = {word for words in settings.protect for word in words.lower().split()}
-    usual = sorted(analyzer.stop_words - protected) if analyzer and with_stop_words else []
+    usual = []
+    if with_stop_words and analysis.analyzer:
+        usual = sorted(analysis.analyzer.stop_words - protected(analysis))
     if format in _WEIGHTS:
         shares = {word: use.share for word, use in verdicts.uses.items() if use.share}
         return _weights(shares | dict.fromkeys(usual, 1.0), format)

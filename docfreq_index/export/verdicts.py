@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from docfreq_index.arrays import Bools, Ints, offsets
-from docfreq_index.counts import Counts
 from docfreq_index.detect import Analysis
 from docfreq_index.errors import InputError, NoTextError
 from docfreq_index.export.hosts import HOSTS, Host
@@ -69,6 +68,11 @@ def judge(analysis: Analysis, format: str, texts: Iterable[str] | None) -> Verdi
     return _as_analysed(analysis)
 
 
+def protected(analysis: Analysis) -> set[str]:
+    """The words that the user protects, which may include some that make no term."""
+    return {word for words in analysis.settings.protect for word in words.lower().split()}
+
+
 def _as_analysed(analysis: Analysis) -> Verdicts:
     return Verdicts(
         {each.term: Use(each.df, each.share, each.real_df) for each in analysis.suspects},
@@ -82,10 +86,10 @@ def _as_written(analysis: Analysis, host: Host, texts: Iterable[str]) -> Verdict
     cf, df, template_cf, real_df = (Counter[str]() for _ in range(4))
     in_templates: set[str] = set()
     n_documents = 0
-    for text, places, mask in _matched(analysis, texts):
-        spans = list(host.tokenizer(text)) if host.tokenizer else places.tolist()
-        edges = np.array(spans, np.int64).reshape(-1, 2)
-        is_template = _touches(edges, places[mask]) & ~_touches(edges, places[~mask])
+    for text, terms, cut in _matched(analysis, texts):
+        spans = list(host.tokenizer(text)) if host.tokenizer else terms.tolist()
+        edges, kept = _array(spans), terms[~_touches(terms, cut)]
+        is_template = _touches(edges, cut) & ~_touches(edges, kept)
         written = [text[start:end] for start, end in spans]
         words = list(map(host.fold, written))
         cf.update(words)
@@ -99,36 +103,44 @@ def _as_written(analysis: Analysis, host: Host, texts: Iterable[str]) -> Verdict
 
     ranked = sorted(cf, key=lambda word: (-template_cf[word], word))
     uses = {word: Use(df[word], template_cf[word] / cf[word], real_df[word]) for word in ranked}
-    settings = analysis.settings
-    mostly = [word for word, use in uses.items() if use.share and use.share >= settings.min_share]
+    settings, analyzer = analysis.settings, analysis.analyzer
+    assert analyzer
+    spared = protected(analysis) | analyzer.stop_words  # stop words are added only on request
+    mostly = [
+        word
+        for word, use in uses.items()
+        if use.share and use.share >= settings.min_share and word not in spared
+    ]
     most_real = settings.max_real_use * n_documents
     safe = [word for word in mostly if real_df[word] <= most_real]
     held_back = [word for word in mostly if real_df[word] > most_real]
-    if analysis.analyzer and not analysis.analyzer.stems:
-        terms = analysis.stoplist()
+    if not analyzer.stems:
+        safe_terms = analysis.stoplist()
         # A term that the default tokenizer never gives does no harm, and serves another tokenizer.
-        safe += [term for term in terms if term not in uses and host.splits(term)]
+        safe += [term for term in safe_terms if term not in uses and host.splits(term)]
         # The host may also find a safe term inside other words, as "com" in "example.com".
         judged = set(mostly)
-        held_back += [term for term in terms if term in uses and term not in judged]
+        held_back += [term for term in safe_terms if term in uses and term not in judged]
     spellings = defaultdict(set)
     for spelling in in_templates:
         spellings[host.fold(spelling)].add(spelling)
     return Verdicts(uses, safe, held_back, spellings, from_texts=True)
 
 
-def _matched(analysis: Analysis, texts: Iterable[str]) -> Iterator[tuple[str, Ints, Bools]]:
-    """Each text, the start and end of each of its terms, and which of those are template."""
+def _matched(analysis: Analysis, texts: Iterable[str]) -> Iterator[tuple[str, Ints, Ints]]:
+    """Each text, the spans of its terms, and those of its template text."""
     assert analysis.analyzer
     if isinstance(texts, str):
         raise InputError("expected several texts, not one string; put it in a list")
     for batch in batched(texts, len, _BATCH_CHARACTERS):
         tokens = analysis.analyzer.tokenize(batch, spans=True)
-        mask = analysis.match(Counts.from_tokens(tokens)).mask
-        assert mask is not None
         assert tokens.spans is not None
-        cuts = offsets(tokens.lengths)[1:-1]
-        yield from zip(batch, np.split(tokens.spans, cuts), np.split(mask, cuts), strict=True)
+        terms = np.split(tokens.spans, offsets(tokens.lengths)[1:-1])
+        yield from zip(batch, terms, map(_array, analysis.matcher.spans_all(batch)), strict=True)
+
+
+def _array(spans: list[tuple[int, int]]) -> Ints:
+    return np.array(spans, np.int64).reshape(-1, 2)
 
 
 def _touches(spans: Ints, others: Ints) -> Bools:

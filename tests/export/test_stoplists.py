@@ -98,7 +98,7 @@ def test_what_each_host_splits(host, whole, split):
     assert list(filter(HOSTS[host].splits, f"{whole} {split}".split())) == split.split()
 
 
-AWKWARD = "Copyright GitHub don't copy Acme's ΟΔΟΣ livedoorニュース sign-up info@acme.com today"
+AWKWARD = "Copyright GitHub don't Acme's ΟΔΟΣ livedoorニュース or हिन्दी sign-up info@acme.com now"
 
 
 def with_awkward_footer(real=""):
@@ -112,7 +112,7 @@ def with_awkward_footer(real=""):
 @pytest.mark.parametrize(
     ("format", "listed", "unlisted"),
     [
-        ("opensearch", "don't acme's οδοσ livedoor ニュース acme.com", "don acme sign-up οδος"),
+        ("opensearch", "don't acme's οδοσ livedoor ニュース हिन्दी acme.com", "don acme sign-up or"),
         ("postgresql", "don acme οδοσ sign-up sign info@acme.com", "don't info acme's"),
         ("meilisearch", "Copyright copyright GitHub ΟΔΟΣ livedoor com", "don't sign-up"),
     ],

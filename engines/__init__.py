@@ -1,0 +1,1 @@
+"""Tests on real search engines, which `make test-engines` runs."""
