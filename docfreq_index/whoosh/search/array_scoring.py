@@ -5,6 +5,7 @@ are worked out on arrays. Any other kind runs on Whoosh's matchers: see
 `matcher_scoring`.
 """
 
+import copy
 from functools import cached_property, reduce
 from itertools import chain
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from whoosh import query
 
 from docfreq_index.arrays import Bools, Floats, Ints
 from docfreq_index.ranking import FLOOR
-from docfreq_index.whoosh.search.matcher_scoring import Walker
+from docfreq_index.whoosh.search.matcher_scoring import Given, Walker
 from docfreq_index.whoosh.search.weighting import FieldView, TermPostings
 from docfreq_index.whoosh.store.postings import deleted_in, place
 from docfreq_index.whoosh.store.template_marks import among
@@ -26,6 +27,16 @@ _EXPANDING = (
     query.FuzzyTerm,
     query.Variations,
     query.TermRange,
+)
+_COMBINING = (
+    query.DisjunctionMax,
+    query.AndMaybe,
+    query.Otherwise,
+    query.Require,
+    query.NestedParent,
+    query.NestedChildren,
+    query.ConstantScoreQuery,
+    query.WeightingQuery,
 )
 
 
@@ -51,9 +62,11 @@ def joined(parts: list[Scored]) -> Scored:
 class Evaluator:
     """Answers queries on one segment's searcher. `pasted` holds the words to discount."""
 
-    def __init__(self, searcher: Any, views: dict[str, FieldView], pasted: set[str]) -> None:
+    def __init__(
+        self, searcher: Any, views: dict[str, FieldView], pasted: set[str], scored: bool = True
+    ) -> None:
         self._searcher, self._leaf = searcher, searcher.reader()
-        self._views, self._pasted = views, pasted
+        self._views, self._pasted, self._scored = views, pasted, scored
 
     def hits(self, q: Any, within: Ints | None = None) -> Scored:
         """The hits among the live documents, or among the ascending ones `within`."""
@@ -65,6 +78,9 @@ class Evaluator:
             return _any(parts, q.scale).boosted(q.boost)
         if kind is query.Not:
             return self._none(q.query, within)
+        if kind is query.AndNot:  # Whoosh's matcher for this fails when it is asked to skip
+            hits = self.hits(q.a, within)
+            return hits.where(~among(hits.documents, self._matches(q.b, hits.documents).documents))
         if view := self._views.get(getattr(q, "fieldname", "")):
             field = self._leaf.schema[q.fieldname]
             if kind is query.Term:
@@ -75,7 +91,41 @@ class Evaluator:
                 return _any(parts).boosted(q.boost)
             if kind is query.Phrase and q.words and field.supports("positions"):
                 return self._phrase(view, q, within).boosted(q.boost)
-        return Scored(*Walker(self._searcher, self._views).hits(q, within))
+        walker = Walker(self._searcher, self._views, self._scored)
+        if kind not in _COMBINING:
+            return Scored(*walker.hits(q, within))
+        documents, scores = walker.walk(q, within)
+        return Scored(documents, scores, self._real_through_clauses(q, documents))
+
+    def _matches(self, q: Any, within: Ints | None = None) -> Scored:
+        """`hits` where scores play no part. Some queries have none to give."""
+        return Evaluator(self._searcher, self._views, self._pasted, scored=False).hits(q, within)
+
+    def _real_through_clauses(self, q: Any, documents: Ints) -> Bools:
+        """Which hits are real, for a query that only combines the hits of others."""
+
+        def real(clause: Any, within: Ints | None = documents) -> Ints:
+            hits = self._matches(clause, within)
+            return hits.documents[hits.real]
+
+        if not len(documents):
+            return NO_HITS.real
+        match q:
+            case query.DisjunctionMax():
+                return np.isin(documents, np.concatenate(list(map(real, q.subqueries))))
+            case query.AndMaybe():
+                return among(documents, real(q.a))
+            case query.Otherwise():
+                return among(documents, real(q.a if len(self._matches(q.a).documents) else q.b))
+            case query.Require():  # Whoosh 2.7.4 reads this as AndNot, and its forks as And
+                required = self._matches(q.b, documents)
+                only_template = required.documents[~required.real]
+                return among(documents, real(q.a)) & ~among(documents, only_template)
+            case query.NestedParent() | query.NestedChildren():
+                q = copy.copy(q)
+                q.child = Given(real(q.child, None))
+                return among(documents, Walker(self._searcher, {}).walk(q, documents)[0])
+        return among(documents, real(q.child))
 
     def _term(self, view: FieldView, term: bytes, within: Ints | None) -> tuple[Scored, Any]:
         """A term's hits, and the postings that they were taken from."""
@@ -85,16 +135,19 @@ class Evaluator:
             return NO_HITS, postings
         real = view.marks[self._leaf].real_share(term, documents) > 0
         chosen = ~among(documents, self._deleted) if within is None else among(documents, within)
-        if bm25 := view.bm25(self._searcher.weighting):
+        scores: Floats
+        if not self._scored:
+            scores = np.zeros(chosen.sum())
+        elif bm25 := view.bm25(self._searcher.weighting):
             scores = view.scores(bm25, self._leaf, term, postings)[chosen]
         else:
             q = query.Term(view.kept.field, term)
-            scores = Walker(self._searcher, {}).hits(q, documents[chosen])[1]
+            scores = Walker(self._searcher, {}).walk(q, documents[chosen])[1]
         return Scored(documents[chosen], scores, real[chosen]), postings
 
     def _all(self, q: Any, within: Ints | None) -> Scored:
         parts = []
-        for clause in sorted(q.subqueries, key=lambda clause: clause.estimate_size(self._leaf)):
+        for clause in sorted(q.subqueries, key=self._size):
             hits = self._clause(q, clause, within)
             if not len(hits.documents):
                 return NO_HITS
@@ -103,10 +156,16 @@ class Evaluator:
             within = hits.documents
         return reduce(_both, parts)
 
+    def _size(self, q: Any) -> int:
+        try:
+            return int(q.estimate_size(self._leaf))
+        except NotImplementedError, AttributeError:  # as for anything with a span query in it
+            return int(self._leaf.doc_count_all())
+
     def _none(self, q: Any, within: Ints | None) -> Scored:
         if within is None:
             within = np.setdiff1d(np.arange(self._leaf.doc_count_all()), self._deleted)
-        documents = within[~among(within, self.hits(q, within).documents)]
+        documents = within[~among(within, self._matches(q, within).documents)]
         return Scored(documents, np.ones(len(documents)), np.ones(len(documents), bool))
 
     def _phrase(self, view: FieldView, q: Any, within: Ints | None) -> Scored:

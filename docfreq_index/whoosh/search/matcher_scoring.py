@@ -1,14 +1,17 @@
-"""Any query at all, run on Whoosh's matchers: once as it is, once without template occurrences."""
+"""Any query at all, run on Whoosh's matchers: as it is, or without template occurrences."""
 
+import sys
 from bisect import bisect_left
 from typing import Any
 
 import numpy as np
-from whoosh.matching import FilterMatcher
+from whoosh import query
+from whoosh.matching import FilterMatcher, ListMatcher, WrappingMatcher
 from whoosh.searching import Searcher
 
 from docfreq_index.arrays import Bools, Floats, Ints
 from docfreq_index.whoosh.search.weighting import FieldView, TemplateScorer
+from docfreq_index.whoosh.store.files import harmless
 from docfreq_index.whoosh.store.postings import place
 from docfreq_index.whoosh.store.template_marks import Marks, among
 
@@ -16,48 +19,81 @@ from docfreq_index.whoosh.store.template_marks import Marks, among
 class Walker(Searcher):
     """A copy of one segment's searcher. Every kind of query gets its terms from `postings`."""
 
-    def __init__(self, searcher: Any, views: dict[str, FieldView]) -> None:
+    def __init__(self, searcher: Any, views: dict[str, FieldView], scored: bool = True) -> None:
         self.__dict__.update(vars(searcher))
-        self._views = views
-        self._met_template = self._real_only = False
+        self._views, self._scored = views, scored
+        self._met_template = self._real_only = self._alone = False
 
     def hits(self, q: Any, within: Ints | None) -> tuple[Ints, Floats, Bools]:
         """The documents that match, their scores, and whether each match is real."""
-        documents, scores = self._walk(q, within)
-        if not self._met_template:
-            return documents, scores, np.ones(len(documents), bool)
-        self._real_only = True
-        return documents, scores, among(documents, self._walk(q, documents)[0])
+        documents, scores = self.walk(q, within)
+        real = np.ones(len(documents), bool)
+        if self._met_template:
+            self._real_only, self._scored = True, False
+            with harmless(
+                "Whoosh failed on this query without the templates, so all hits are real"
+            ):
+                real = among(documents, self.walk(q, documents)[0])
+        return documents, scores, real
 
     def postings(self, fieldname: str, text: Any, weighting: Any = None, qf: int = 1) -> Any:
         view = self._views.get(fieldname)
-        if view is None:
-            return super().postings(fieldname, text, weighting, qf)
-        if bm25 := view.bm25(weighting or self.weighting):
+        if view and (bm25 := view.bm25(weighting or self.weighting)):
             scorer = TemplateScorer(view, bm25, self, text)
             matcher = self.ixreader.postings(fieldname, text, scorer=scorer)
         else:
             matcher = super().postings(fieldname, text, weighting, qf)
-        marks, term = view.marks[self.ixreader], self.schema[fieldname].to_bytes(text)
-        self._met_template |= term in marks
-        return _RealMatcher(matcher, marks, term) if self._real_only and term in marks else matcher
+        if view:
+            marks, term = view.marks[self.ixreader], self.schema[fieldname].to_bytes(text)
+            self._met_template |= term in marks
+            if self._real_only and term in marks:
+                matcher = _RealMatcher(matcher, marks, term)
+        return matcher if self._alone else _Forgiving(matcher)
 
-    def _walk(self, q: Any, within: Ints | None) -> tuple[Ints, Floats]:
+    def walk(self, q: Any, within: Ints | None) -> tuple[Ints, Floats]:
+        """The documents that match, and their scores."""
+        self._alone = type(q) is query.Term
         matcher = q.matcher(self, self.context())
         wanted = range(self.doc_count_all()) if within is None else within.tolist()
-        documents, scores, index = [], [], 0
+        documents, scores = [], []
         while matcher.is_active():
             document = matcher.id()
-            index = document if within is None else bisect_left(wanted, document, index)
-            if index >= len(wanted):
+            following = wanted[at] if (at := bisect_left(wanted, document)) < len(wanted) else None
+            if following == document:
+                documents.append(document)
+                scores.append(matcher.score() if self._scored else 0)
+            if following == document or not self._alone:
+                matcher.next()  # several of Whoosh's compound matchers fail or hang when they skip
+            elif following is None:
                 break
-            if wanted[index] > document:
-                matcher.skip_to(wanted[index])
-                continue
-            documents.append(document)
-            scores.append(0 if self._real_only else matcher.score())
-            matcher.next()
-        return np.array(documents, np.int64), np.array(scores, float)
+            else:
+                matcher.skip_to(following)
+        # Whoosh's nested queries can give a document twice, or out of order.
+        distinct, first = np.unique(np.array(documents, np.int64), return_index=True)
+        return distinct, np.array(scores, float)[first]
+
+
+class Given(query.Query):
+    """A query for these documents of a segment."""
+
+    def __init__(self, documents: Ints) -> None:
+        self._documents = documents.tolist()
+
+    def matcher(self, searcher: Any, context: Any = None) -> Any:
+        return ListMatcher(self._documents)
+
+
+class _Forgiving(WrappingMatcher):
+    """A term's matcher that can be asked where it is after its end, as SpanNot and AndNot do."""
+
+    def id(self) -> Any:
+        return self.child.id() if self.child.is_active() else sys.maxsize
+
+    def skip_to(self, id: int) -> Any:
+        return self.child.is_active() and self.child.skip_to(id)
+
+    def term(self) -> Any:
+        return self.child.term()
 
 
 class _RealMatcher(FilterMatcher):

@@ -128,7 +128,19 @@ class Searcher(searching.Searcher):
 
     def parse(self, text: str) -> Any:
         """A query in Whoosh's syntax, over the prose and the title."""
-        return qparser.MultifieldParser(self.fields.searched, self.schema).parse(text)
+        parser, operators = (
+            qparser.MultifieldParser(self.fields.searched, self.schema),
+            qparser.OperatorsPlugin(),
+        )
+        for tagger, _ in operators.ops:
+            tagger.leftassoc = tagger.optype is not qparser.syntax.PrefixOperator  # for NOT NOT
+        parser.replace_plugin(operators)
+        try:
+            return parser.parse(text)
+        except (NotImplementedError, AssertionError, AttributeError, IndexError) as error:
+            raise InputError(
+                f"cannot read the query {text!r}: an operator lacks its word"
+            ) from error
 
     def any_of(self, text: str) -> Any:
         """A query for any word of a plain text, over the prose and the title."""
