@@ -2,11 +2,12 @@
 
 import logging
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
 from whoosh import index
+from whoosh.filedb.filestore import FileStorage
 
 from docfreq_index import detect
 from docfreq_index.counts import Counts
@@ -22,9 +23,12 @@ from docfreq_index.whoosh.search.weighting import open_views
 from docfreq_index.whoosh.store.counting import number_of, read_counts, read_ids
 from docfreq_index.whoosh.store.files import harmless
 from docfreq_index.whoosh.store.kept_analysis import keeper_of
+from docfreq_index.whoosh.store.segment_writing import Record
 from docfreq_index.whoosh.store.writer import ParallelWriter, Writer
 
 log = logging.getLogger(__name__)
+
+_TRIES = 3
 
 
 def attach(
@@ -68,6 +72,22 @@ class Index(index.FileIndex):
         if procs > 1:
             self.keeper.say_once("Writing in one process: Whoosh's workers would keep templates.")
         return Writer(self, self.keeper, **options)
+
+    def add_documents(self, documents: Iterable[Record], timeout: float = 0.0) -> None:
+        """Add many documents in one commit, far faster than a writer can, or add none at all.
+
+        Each is a dict of what `add_document` takes. `timeout` is how long to wait for the lock.
+        """
+        with Writer(self, self.keeper, timeout=timeout) as writer:
+            writer.add_all(documents)
+
+    def reader(self, reuse: Any = None) -> Any:
+        """A reader that shares each segment's memory with the others in this process."""
+        if type(self.storage) is FileStorage and self.storage.supports_mmap:
+            for _ in range(_TRIES):
+                with suppress(FileNotFoundError):  # a commit came between
+                    return self.keeper.segments.reader(self._schema)
+        return super().reader(reuse)
 
     def searcher(self, templates: Mode | None = None, **options: Any) -> Searcher:
         """A searcher that will `demote`, `hide` or `keep` what matches only through a template."""

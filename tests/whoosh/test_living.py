@@ -1,21 +1,24 @@
 """An analysed index that goes on being written to, refitted and harmed."""
 
 import errno
+import multiprocessing
+import os
 import subprocess
 import sys
 import threading
 
 import pytest
-from whoosh import analysis, fields, index, scoring
+from whoosh import analysis, fields, index, multiproc, scoring
 from whoosh.filedb.filestore import FileStorage, copy_to_ram
 
 from benchmarks import whoosh_stress
 from docfreq_index import detect
-from docfreq_index.errors import InputError, StoredFileError
+from docfreq_index.errors import DocfreqError, InputError, StoredFileError
 from docfreq_index.whoosh import attach, open_index
 from docfreq_index.whoosh.store import counting, kept_analysis, postings, template_marks
 from tests.corpora import FOOTER, HEADER, NOTICE, prose
 
+FORK = multiprocessing.get_context("fork")
 NEW = [f"{HEADER}\n{body}\n{FOOTER}" for body in prose(70, seed=1, length=30)]
 
 
@@ -250,3 +253,21 @@ def test_a_lost_cache_is_made_again(ix, folder, monkeypatch):
 @pytest.mark.parametrize("trial", whoosh_stress.TRIALS)
 def test_stress(trial, folder):
     trial(folder, rounds=3)
+
+
+@pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
+@pytest.mark.parametrize("batchsize", [1, 100])  # with 1, the queue of jobs fills up
+def test_dead_workers_commit_nothing_and_say_so(ix, fill, monkeypatch, batchsize):
+    monkeypatch.setattr(multiproc.SubWriterTask, "_Popen", staticmethod(FORK.Process._Popen))
+    monkeypatch.setattr(multiproc.SubWriterTask, "_start_method", "fork", raising=False)
+    monkeypatch.setattr(multiproc.SubWriterTask, "run", lambda task: os._exit(3))
+
+    def write():
+        with ix.writer(procs=2, batchsize=batchsize) as writer:
+            writer.delete_by_term("id", "d0")
+            for text in NEW:
+                writer.add_document(text=text)
+
+    with pytest.raises(DocfreqError, match=r"exit codes 3.*nothing was committed"):
+        write()
+    assert fill(ix, NEW[:1], start=300).doc_count() == 301

@@ -1,9 +1,10 @@
-"""Whoosh's stored postings, a block at a time. Only this file knows their layout."""
+"""Whoosh's stored postings, a block at a time. Only this and `block_writing` know the layout."""
 
 import pickle
 import zlib
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from io import BytesIO
 from itertools import accumulate
 from struct import Struct
 from typing import Any
@@ -15,7 +16,7 @@ from docfreq_index.errors import InputError
 Lists = tuple[list[int], list[float], list[bytes]]  # documents, weights, values
 
 _LENGTH = Struct("!i")
-_ENTRY = Struct("!5xI6xI4xq")  # of a term's statistics: df, its first document, its first block
+_ENTRY = Struct("!5xI6xI4xqi")  # a term's df, first document, and the start and size of its blocks
 # Protocol 2 rebuilds each value with `codecs.encode`. `bytes` does the same, but faster.
 _ENCODE, _BYTES = b"c_codecs\nencode\n", b"cbuiltins\nbytes\n"
 
@@ -35,13 +36,13 @@ class BlockReader:
         for key, info in self._terms._tindex.items_from(prefix):
             if not key.startswith(prefix):
                 break
-            df, first, start = _ENTRY.unpack_from(info)
+            df, first, start, size = _ENTRY.unpack_from(info)
             if df == 1 and self._value_size == 0:  # an id, whose entry says it all
                 yield key[len(prefix) :], [first], []
                 continue
             documents: list[int] = []
             values: list[bytes] = []
-            for gaps, _, block_values in self._blocks(start, None):
+            for gaps, _, block_values in self._blocks(start, size, None):
                 documents += accumulate(gaps)
                 values += block_values
             yield key[len(prefix) :], documents, values
@@ -51,19 +52,22 @@ class BlockReader:
         documents: list[int] = []
         weights: list[float] = []
         values: list[bytes] = []
-        if (self._name, term) not in self._terms:
+        entry = self._terms._tindex.get(self._terms._keycoder(self._name, term))
+        if entry is None:
             return documents, weights, values
-        start, _ = self._terms.term_info(self._name, term).extent()
-        for gaps, weight, block_values in self._blocks(start, within):
+        _, _, start, size = _ENTRY.unpack_from(entry)
+        for gaps, weight, block_values in self._blocks(start, size, within):
             documents += accumulate(gaps)
             alike = not isinstance(weight, tuple)  # then one number stands for all, or None for 1
             weights += [1.0 if weight is None else weight] * len(gaps) if alike else weight
             values += block_values
         return documents, weights, values
 
-    def _blocks(self, start: int, within: Sequence[int] | None) -> Iterator[tuple[Any, Any, Any]]:
-        file, size = self._terms._postfile.file, self._value_size
-        end, length, wanted = start + len(WHOOSH3_HEADER_MAGIC), 0, 0
+    def _blocks(
+        self, start: int, n_bytes: int, within: Sequence[int] | None
+    ) -> Iterator[tuple[Any, Any, Any]]:
+        file, size = BytesIO(self._terms._postfile.get(start, n_bytes)), self._value_size
+        end, length, wanted = len(WHOOSH3_HEADER_MAGIC), 0, 0
         while length >= 0 and (within is None or wanted < len(within)):
             # A block is its length (negative for the last), a summary, and the postings.
             file.seek(end)

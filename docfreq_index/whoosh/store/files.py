@@ -44,9 +44,10 @@ class Files:
 
     def fields_with(self, kind: str) -> list[str]:
         """The fields for which the index has a file of this kind."""
-        names = (name.rpartition(".") for name in [*self._storage.list(), *self._unsaved])
-        ours = {stem for stem, _, end in names if end == kind and stem.startswith(self._prefix)}
-        return sorted(unquote(stem.removeprefix(self._prefix)) for stem in ours)
+        ending = f".{kind}"
+        names = {name for name in [*self._storage.list(), *self._unsaved] if name.endswith(ending)}
+        ours = (name for name in names if name.startswith(self._prefix))
+        return sorted(unquote(name[len(self._prefix) : -len(ending)]) for name in ours)
 
     def read(self, name: str) -> BytesIO:
         file = BytesIO(self._unsaved.get(name) or self._bytes(name))
@@ -97,6 +98,11 @@ class Files:
             ours = stem.startswith(f"{self._indexname}_") and stem.endswith(ending)
             if ours and stamp != current and not self._storage.readonly:
                 self._discard(name)
+
+    def discard_segment(self, segment: Any) -> None:
+        """Delete all files of a segment that was never committed."""
+        for name in segment.list_files(self._storage):
+            self._discard(name)
 
     def _bytes(self, name: str, tail: int | None = None) -> bytes:
         with closing(self._storage.open_file(name)) as file:

@@ -19,6 +19,7 @@ from docfreq_index.storage import Format
 from docfreq_index.whoosh.store.counting import cached_postings
 from docfreq_index.whoosh.store.files import MISSING, Files, as_bytes, stamp_of
 from docfreq_index.whoosh.store.postings import Postings, segments_of
+from docfreq_index.whoosh.store.shared_segments import SharedSegments
 from docfreq_index.whoosh.store.template_marks import Marks
 
 log = logging.getLogger(__name__)
@@ -51,6 +52,7 @@ class Keeper:
 
     def __init__(self, storage: Any, indexname: str) -> None:
         self.files = Files(storage, indexname)
+        self.segments = SharedSegments(storage, indexname)
         self._loaded: dict[str, tuple[tuple[str, bytes], Kept | None]] = {}
         self._marks: dict[str, dict[str, Marks]] = {}  # by field, then by file
         self._said: set[str] = set()
@@ -59,15 +61,7 @@ class Keeper:
         self, reader: Any, field: str, kind: Kind, analysis: Analysis, seen: Ints | None = None
     ) -> None:
         """Put an analysis in force. Segments are matched first, so that no searcher has to."""
-        cut = analysis.matrix.sum(axis=0)
-        terms = [
-            analysis.terms[i] for i in np.argsort(-cut, kind="stable")[: np.count_nonzero(cut)]
-        ]
-        arrays = {"matcher": _saved(analysis.matcher.save), "analysis": _saved(analysis.save)}
-        content = as_bytes(
-            _FORMAT, {"terms": terms}, arrays if seen is None else arrays | {"seen": np.sort(seen)}
-        )
-        kept = _parse(BytesIO(content), field, reader.schema)
+        content, kept = pack(reader.schema, field, analysis, seen)
         ranks = kind == "fitted" or field not in self.files.fields_with("fitted")
         if ranks:
             self.marks(reader, kept)
@@ -110,8 +104,11 @@ class Keeper:
     def mark(self, segment: Any, kept: Kept, postings: Postings) -> Marks:
         """Match one segment, and save the result with it."""
         marks = Marks.find(postings, kept.matcher, kept.seen)
-        marks.save(self.files, self._marks_file(segment, kept))
+        self.save_marks(segment, kept, marks)
         return marks
+
+    def save_marks(self, segment: Any, kept: Kept, marks: Marks) -> None:
+        marks.save(self.files, self._marks_file(segment, kept))
 
     def say_once(self, message: str, occasion: str = "") -> None:
         """Warn, but not on every request."""
@@ -135,6 +132,17 @@ class Keeper:
                 self.say_once(f"The analysis of {field!r} is not in use ({error}). {cure}.")
             self._loaded[name] = (version, kept)
         return self._loaded[name][1]
+
+
+def pack(schema: Any, field: str, analysis: Analysis, seen: Ints | None) -> tuple[bytes, Kept]:
+    """The file that keeps an analysis with an index, and what searchers will read from it."""
+    cut = analysis.matrix.sum(axis=0)
+    terms = [analysis.terms[i] for i in np.argsort(-cut, kind="stable")[: np.count_nonzero(cut)]]
+    arrays = {"matcher": _saved(analysis.matcher.save), "analysis": _saved(analysis.save)}
+    content = as_bytes(
+        _FORMAT, {"terms": terms}, arrays if seen is None else arrays | {"seen": np.sort(seen)}
+    )
+    return content, _parse(BytesIO(content), field, schema)
 
 
 def keeper_of(ix: Any) -> Keeper:

@@ -4,14 +4,17 @@ from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import scipy.sparse as sp
+from whoosh.util.numeric import byte_to_length
 
-from docfreq_index.arrays import Ints, Sparse, offsets, owners
+from docfreq_index.arrays import Bools, Ints, Sparse, offsets, owners, ranges
+from docfreq_index.text import Tokens
 from docfreq_index.whoosh.store.blocks import BlockReader
 
+STORED_LENGTHS = np.array([byte_to_length(byte) for byte in range(256)])
 _PENDING = 1 << 14  # postings held as Python objects before they become arrays
 
 
@@ -25,6 +28,29 @@ class Postings:
     documents: Ints
     counts: Ints
     positions: Ints | None = None  # of every occurrence, posting by posting
+
+    @classmethod
+    def invert(cls, tokens: Tokens, first_positions: Ints, kept: Bools | None = None) -> Self:
+        """Sort tokens by term, or just those that are `kept`, which keep their positions."""
+        by_spelling = sorted(range(len(tokens.terms)), key=tokens.terms.__getitem__)
+        ranks = np.empty(len(by_spelling), np.int64)
+        ranks[by_spelling] = np.arange(len(ranks))
+        # With each token's number in the low bits, a plain sort does for a far slower stable one.
+        keys = (ranks << 32)[tokens.order] + np.arange(len(tokens.order))
+        keys = keys if kept is None else keys[kept]
+        keys.sort()
+        token, rank = keys.astype(np.int32), (keys >> 32).astype(np.int32)
+        documents = owners(tokens.lengths)[token]
+        starts = np.flatnonzero(np.diff(rank, prepend=-1) | np.diff(documents, prepend=-1))
+        used, df = np.unique_counts(rank[starts])
+        return cls(
+            len(tokens.lengths),
+            [tokens.terms[by_spelling[each]] for each in used.tolist()],
+            df,
+            documents[starts],
+            np.diff(starts, append=len(token)).astype(np.int32),
+            ranges(first_positions, tokens.lengths).astype(np.int32)[token],
+        )
 
     def matrix(self) -> Sparse:
         """The counts as CSC, documents × terms."""
@@ -43,6 +69,11 @@ class Postings:
 def place(documents: Any, positions: Any) -> Any:
     """One sortable number for a position in a document."""
     return (np.int64(documents) << 32) + positions
+
+
+def length_bytes(lengths: Any) -> Any:
+    """The one byte in which Whoosh stores each length. It stands for one of `STORED_LENGTHS`."""
+    return np.minimum(STORED_LENGTHS.searchsorted(lengths), 255).astype(np.uint8)
 
 
 class PostingsBuilder:

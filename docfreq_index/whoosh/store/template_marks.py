@@ -5,17 +5,15 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from whoosh.util.numeric import byte_to_length
 
 from docfreq_index.arrays import Bools, Floats, Ints, owners
 from docfreq_index.counts import Counts
 from docfreq_index.detect import Matcher
 from docfreq_index.storage import Format
 from docfreq_index.whoosh.store.files import Files
-from docfreq_index.whoosh.store.postings import Postings
+from docfreq_index.whoosh.store.postings import STORED_LENGTHS, Postings, length_bytes
 
 _FORMAT = Format("segment's template marks", 1, compress=False)
-_STORED_LENGTHS = np.array([byte_to_length(byte) for byte in range(256)])
 
 
 @dataclass(frozen=True)
@@ -32,8 +30,15 @@ class Marks:
     unseen: Ints  # the documents that the analysis was not fitted on
 
     @classmethod
-    def find(cls, postings: Postings, matcher: Matcher, seen: Ints | None) -> Self:
-        """Match a segment. `seen` holds the sorted content hashes of the fitted documents."""
+    def find(
+        cls, postings: Postings, matcher: Matcher, seen: Ints | None, mask: Bools | None = None
+    ) -> Self:
+        """Match a segment.
+
+        Args:
+            seen: The sorted content hashes of the fitted documents.
+            mask: Which tokens are template, in reading order, if their text was at hand to match.
+        """
         columns = owners(postings.df)
         edges: Ints
         if postings.positions is None:
@@ -42,8 +47,9 @@ class Marks:
             cut = template[postings.documents, columns] if template.nnz else 0 * postings.counts
         else:
             posting, places = postings.tokens()
-            counts = Counts(postings.matrix(), postings.terms, order=columns[posting])
-            mask = matcher.match(counts).mask
+            order = columns[posting] if mask is None else None
+            counts = Counts(postings.matrix(), postings.terms, order=order)
+            mask = matcher.match(counts).mask if mask is None else mask
             assert mask is not None
             cut = np.bincount(posting[mask], minlength=len(columns))
             edges = places[np.diff(mask, prepend=False)]
@@ -59,7 +65,7 @@ class Marks:
             postings.documents[marked],
             postings.counts[marked],
             real[marked],
-            _STORED_LENGTHS[np.minimum(_STORED_LENGTHS.searchsorted(lengths), 255)],
+            STORED_LENGTHS[length_bytes(lengths)],
             edges,
             unseen,
         )

@@ -3,28 +3,37 @@
 import copy
 import logging
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import chain, groupby, islice
 from operator import itemgetter
-from typing import Any
+from queue import Full, SimpleQueue
+from typing import Any, NoReturn
 
 from whoosh.fields import ID
 from whoosh.multiproc import MpWriter
 from whoosh.reading import SegmentReader
-from whoosh.writing import SegmentWriter
+from whoosh.writing import IndexingError, SegmentWriter
 
 from docfreq_index.detect import Matcher
+from docfreq_index.errors import DocfreqError
 from docfreq_index.whoosh.field_roles import id_field, is_text
+from docfreq_index.whoosh.store.bulk import Batch, in_batches, new_segment, suits_arrays
 from docfreq_index.whoosh.store.counting import FEW_POSTINGS, cache_postings
 from docfreq_index.whoosh.store.files import harmless
 from docfreq_index.whoosh.store.kept_analysis import Keeper, Kept
 from docfreq_index.whoosh.store.postings import PostingsBuilder
+from docfreq_index.whoosh.store.segment_writing import Record
 
 log = logging.getLogger(__name__)
 
 Posting = tuple[str, bytes, int, float, bytes]  # field, term, document, weight, value
 _FIELD_AND_TERM, _DOCUMENT, _VALUE = itemgetter(0, 1), itemgetter(2), itemgetter(4)
+_PATIENCE = 0.1  # seconds between looks at the workers
+
+
+class WorkerError(DocfreqError, IndexingError):
+    """A process of a parallel writer that died."""
 
 
 class Writer(SegmentWriter):
@@ -41,6 +50,7 @@ class Writer(SegmentWriter):
         self._tapped: dict[str, PostingsBuilder] = {}
         self._old_segments = {segment.segment_id() for segment in self.segments}
         self._new_segments: list[Any] = []
+        self._whole_segments: list[Any] = []
         self._analyses: dict[str, Kept] = {}
         with harmless("These documents will be indexed with their templates"):
             for name, kept in keeper.in_force(self.schema, "removed").items():
@@ -49,6 +59,32 @@ class Writer(SegmentWriter):
         self.fieldwriter.add_postings = lambda schema, lengths, postings: write(
             schema, lengths, self._tap(iter(postings))
         )
+
+    def add_all(self, records: Iterable[Record]) -> None:
+        """Add many documents: as whole segments from arrays, or else one at a time."""
+        removed = self._keeper.in_force(self._stock_schema, "removed")
+        ranking = self._keeper.ranking(self._stock_schema)
+        in_order = True  # Whoosh's own segment comes last, so what follows it must go there too
+        for batch in in_batches(records):
+            if not (in_order := in_order and suits_arrays(self._stock_schema, batch)):
+                for record in batch:
+                    self.add_document(**record)
+                continue
+            self._whole_segments.append(segment := new_segment(self.storage, self.indexname))
+            marks = Batch(self._stock_schema, batch).write(
+                self.storage,
+                self._keeper.files,
+                segment,
+                {name: kept.matcher for name, kept in removed.items()},
+                {name: (kept.matcher, kept.seen) for name, kept in ranking.items()},
+            )
+            for name, each in marks.items():
+                self._keeper.save_marks(segment, ranking[name], each)
+
+    def cancel(self) -> None:
+        for segment in self._whole_segments:
+            self._keeper.files.discard_segment(segment)
+        super().cancel()
 
     def commit(self, *arguments: Any, **options: Any) -> None:
         super().commit(*arguments, **options)
@@ -62,7 +98,10 @@ class Writer(SegmentWriter):
 
     def _commit_toc(self, segments: list[Any]) -> None:
         self._new_segments = [s for s in segments if s.segment_id() not in self._old_segments]
+        own = [s for s in segments if s is self.newsegment]
+        segments = [*(s for s in segments if s is not self.newsegment), *self._whole_segments, *own]
         super()._commit_toc(segments)
+        self._keeper.segments.keep_only(segments)
 
     def _tap(self, postings: Iterator[Posting]) -> Iterable[Posting]:
         """The same postings. A handful is left to the next searcher, to keep the commit quick."""
@@ -111,7 +150,64 @@ class Writer(SegmentWriter):
 
 
 class ParallelWriter(Writer, MpWriter):
-    """The same, for `procs` above 1."""
+    """The same, for `procs` above 1. Whoosh would commit without a dead worker's documents."""
+
+    resultqueue: Any
+
+    def __init__(self, ix: Any, keeper: Keeper, **options: Any) -> None:
+        super().__init__(ix, keeper, **options)
+        self._put, self.jobqueue.put = self.jobqueue.put, self._hand_out
+        self._n_given = 0
+
+    def cancel(self) -> None:
+        if self.is_closed:  # by a worker's death, inside a `with` block
+            return
+        for task in self.tasks:
+            if task.is_alive():
+                task.kill()
+                task.join()
+        self.jobqueue.cancel_join_thread()
+        super().cancel()
+
+    def add_document(self, **fields: Any) -> None:
+        self._n_given += 1
+        super().add_document(**fields)
+
+    def _hand_out(self, job: Any) -> None:
+        """Dead workers never make room in the queue."""
+        while self._at_work():
+            with suppress(Full):
+                self._put(job, timeout=_PATIENCE)
+                return
+        if job is not None:
+            self._fail()
+
+    def _merge_segments(self, *arguments: Any) -> Any:
+        """Whoosh calls this once the workers have all their jobs, and before it commits."""
+        segments = super()._merge_segments(*arguments)
+        while working := self._at_work():
+            working[0].join(_PATIENCE)
+        # An exit code does not tell: Whoosh's worker also crashes when the others took every job.
+        results = [self.resultqueue.get() for _ in self.tasks if not self.resultqueue.empty()]
+        if sum(segment.doc_count_all() for *_, segment in results) != self._n_given:
+            self._fail()
+        self.resultqueue = SimpleQueue()
+        for result in results:
+            self.resultqueue.put(result)
+        return segments
+
+    def _at_work(self) -> list[Any]:
+        if any((task.exitcode or 0) < 0 for task in self.tasks):
+            self._fail()  # one that was killed may hold the queue's lock, and so stall the rest
+        return [task for task in self.tasks if task.is_alive()]
+
+    def _fail(self) -> NoReturn:
+        codes = ", ".join(str(task.exitcode) for task in self.tasks if task.exitcode)
+        self.cancel()
+        raise WorkerError(
+            f"worker processes died (exit codes {codes}), so nothing was committed. "
+            'A script that uses procs needs the guard `if __name__ == "__main__":`'
+        )
 
 
 class _Removing:

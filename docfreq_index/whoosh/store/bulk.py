@@ -1,0 +1,165 @@
+"""Turning batches of documents into segments: tokenized once, and sorted as arrays."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from whoosh import analysis, fields, formats
+from whoosh.codec.whoosh3 import W3Codec
+
+from docfreq_index.arrays import Bools, Ints
+from docfreq_index.counts import Counts
+from docfreq_index.detect import Matcher
+from docfreq_index.sources import Document
+from docfreq_index.streams import batched
+from docfreq_index.text import Analyzer, Tokens, as_analyzer
+from docfreq_index.text.custom import WhooshAnalyzer, steps_of
+from docfreq_index.whoosh.store.counting import cache_postings
+from docfreq_index.whoosh.store.files import Files, harmless
+from docfreq_index.whoosh.store.postings import Postings
+from docfreq_index.whoosh.store.segment_writing import Record, pack_stored, write_segment
+from docfreq_index.whoosh.store.template_marks import Marks
+
+SEGMENT_BYTES = 32_000_000  # of text; writing a segment takes about twenty times as much memory
+_BYTES_PER_VALUE = 50
+
+
+def in_batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    """As many documents at a time as make one segment."""
+
+    def size(record: Record) -> int:
+        texts = (value for value in record.values() if isinstance(value, str))
+        return _BYTES_PER_VALUE * len(record) + sum(len(t.encode(errors="replace")) for t in texts)
+
+    return batched(records, size, SEGMENT_BYTES)
+
+
+def suits_arrays(schema: Any, records: list[Record]) -> bool:
+    """Whether a `Batch` of these would hold just what Whoosh's writer would write."""
+    kinds = {
+        name: (str, type(None)) if field.indexed else object
+        for name, field in schema.items()
+        if _is_plain(field)
+    }
+    return all(
+        name in kinds and isinstance(value, kinds[name])
+        for record in records
+        for name, value in record.items()
+    )
+
+
+class Batch:
+    """The documents of one new segment."""
+
+    def __init__(self, schema: Any, records: list[Record]) -> None:
+        self._schema, self._records = schema, records
+        self._counts: dict[str, Counts] = {}
+
+    def counts(self, name: str) -> Counts:
+        """A text field's counts, made from its text."""
+        if name not in self._counts:
+            texts, field = self._texts(name), self._schema[name]
+            documents = map(Document, map(str, range(len(texts))), texts, strict=True)
+            counts = Counts.from_batch(documents, _tokenizer(field, texts))
+            counts.analyzer = as_analyzer(field.analyzer)
+            self._counts[name] = counts
+        return self._counts[name]
+
+    @cached_property
+    def stored(self) -> list[bytes]:
+        return pack_stored(self._schema, self._records)
+
+    def write(
+        self,
+        storage: Any,
+        files: Files,
+        segment: Any,
+        removing: Mapping[str, Matcher],
+        ranking: Mapping[str, tuple[Matcher, Ints | None]],
+    ) -> dict[str, Marks]:
+        """Write the segment and its caches, and return the marks of each field in `ranking`.
+
+        Args:
+            removing: By field, what recognises the templates to leave out.
+            ranking: By field, what recognises those to mark, and the documents that it has seen.
+        """
+        names = sorted({name for record in self._records for name in record})
+        postings, marks = {}, {}
+        for name in (name for name in names if self._schema[name].indexed):
+            if type(self._schema[name]) is fields.ID:
+                postings[name] = self._ids(name)
+                continue
+            counts, remover = self.counts(name), removing.get(name)
+            kept = None if remover is None else ~_template_mask(remover, counts)
+            tokens = Tokens(counts.terms, _order(counts), counts.lengths)
+            postings[name] = Postings.invert(tokens, self._first_positions(name), kept)
+            if name in ranking:
+                matcher, seen = ranking[name]
+                with harmless("The next searcher will match these documents"):
+                    mask = ~kept if kept is not None and matcher is remover else None
+                    mask = _template_mask(matcher, counts) if mask is None else mask
+                    mask = mask if kept is None else mask[kept]
+                    marks[name] = Marks.find(postings[name], matcher, seen, mask)
+        write_segment(storage, segment, self._schema, self.stored, postings.items())
+        for name, each in postings.items():
+            has_positions = self._schema[name].supports("positions")
+            cache_postings(
+                files, segment, name, each if has_positions else replace(each, positions=None)
+            )
+        return marks
+
+    def _texts(self, name: str) -> list[str]:
+        return [record.get(name) or "" for record in self._records]
+
+    def _ids(self, name: str) -> Postings:
+        values = [record.get(name) for record in self._records]
+        lengths = np.array([value is not None for value in values], np.int64)
+        tokens = Tokens.of([(value for value in values if value is not None)])
+        return Postings.invert(replace(tokens, lengths=lengths), np.zeros_like(lengths))
+
+    def _first_positions(self, name: str) -> Ints:
+        """Whoosh closes the gaps that stop words leave, except before a text's first term."""
+        analyzer, texts = self._schema[name].analyzer, self._texts(name)
+        if not any(isinstance(step, analysis.StopFilter) for step in steps_of(analyzer)):
+            return np.zeros(len(texts), np.int64)
+        streams = (analyzer(text, positions=True, mode="index") if text else () for text in texts)
+        return np.array([next((token.pos for token in stream), 0) for stream in streams])
+
+
+def new_segment(storage: Any, indexname: str) -> Any:
+    return W3Codec().new_segment(storage, indexname)
+
+
+def _template_mask(matcher: Matcher, counts: Counts) -> Bools:
+    """Which tokens of the new documents are template. No other code here decides that."""
+    mask = matcher.match(counts).mask
+    assert mask is not None
+    return mask
+
+
+def _order(counts: Counts) -> Ints:
+    assert counts.order is not None
+    return counts.order
+
+
+def _tokenizer(field: Any, texts: list[str]) -> Analyzer:
+    """The built-in twin of the field's analyzer, unless a fork of Whoosh makes the two differ."""
+    twin, own = as_analyzer(field.analyzer), WhooshAnalyzer(field.analyzer)
+    differs = twin.terms("aa*bb") != own.terms("aa*bb") and any("*" in text for text in texts)
+    return own if differs else twin
+
+
+def _is_plain(field: Any) -> bool:
+    if field.column_type or field.vector:
+        return False
+    if type(field) is fields.ID:
+        whole = [type(step) for step in steps_of(field.analyzer)] == [analysis.IDTokenizer]
+        return whole and type(field.format) is formats.Existence
+    if type(field) is fields.TEXT:
+        known = type(field.format) in (formats.Positions, formats.Frequency)
+        return (
+            known and not field.separate_spelling() and as_analyzer(field.analyzer).name != "custom"
+        )
+    return type(field) is fields.STORED
