@@ -9,8 +9,18 @@ text_field: []
 title_field: null
 # Encoding of the files; by default detected.
 encoding: null
-# Read the text fields as HTML.
-html: false
+# Read the text fields as HTML; by default detected.
+html: null
+# The array inside a JSON object, or the sheet of a workbook, to read.
+records: null
+# Globs of the only files to read in a folder.
+include: []
+# Globs of files to leave out of a folder.
+exclude: []
+# CSS selectors of the only parts of pages to read.
+select: []
+# CSS selectors of parts of pages to leave out.
+drop: []
 
 ## Making terms
 # How text becomes terms.

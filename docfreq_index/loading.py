@@ -17,9 +17,10 @@ from docfreq_index.counts import Counts
 from docfreq_index.detect import Analysis, analyze
 from docfreq_index.detect.fitting import Fit
 from docfreq_index.detect.streaming import analyze_stream, fit_stream
-from docfreq_index.errors import NoTextError, SettingsError
+from docfreq_index.errors import InputError, NoTextError, SettingsError
 from docfreq_index.settings import FIELDS, LIMITS, WORD_LISTS, Settings
 from docfreq_index.sources import (
+    DOCUMENT_FIELDS,
     Batch,
     Document,
     File,
@@ -109,6 +110,13 @@ class Corpus:
         """The quickest way to a `.matcher` and its `.min_documents`."""
         return self._without_reading() or fit_stream(self.documents(), self.settings)
 
+    def files(self) -> list[File]:
+        """The files that were named or found in folders, if those are all the sources."""
+        for part in self._parts:
+            if not isinstance(part, _Files) or part.name == "-":
+                raise InputError(f"{part.name}: has no files to write a folder of; give -o FILE")
+        return self._files
+
     def paths(self) -> list[Path | None]:
         """Every file that is read, with None for standard input."""
         return [path for part in self._parts for path in part.paths()]
@@ -190,11 +198,12 @@ class _Plugged(_Source):
     def __init__(self, name: str, settings: Settings, given: Counts | Callable[..., Any]) -> None:
         super().__init__(name, settings)
         self._given = given
+        self._file = File(name, None)
 
     def batches(self) -> Iterator[Batch]:
         if isinstance(self._given, Counts):
             raise NoTextError(f"{self.name}: holds counts, but not the documents' text")
-        return record_batches(self.name, self._given(self.settings), self.settings)
+        return record_batches(self._file, self._given(self.settings), self.settings)
 
     def counts(self, order: bool) -> Counts | None:
         return self._given if isinstance(self._given, Counts) else None
@@ -226,7 +235,7 @@ class _Index(_Source):
 
     def batches(self) -> Iterator[Batch]:
         records = map(msgspec.structs.asdict, self._index.documents(self._field))
-        return record_batches(self.name, records, Settings())
+        return record_batches(File(self.name, None), records, DOCUMENT_FIELDS)
 
     def counts(self, order: bool) -> Counts:
         counts: Counts = self._index.counts(self._field, order=order)

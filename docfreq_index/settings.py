@@ -7,14 +7,24 @@ import msgspec
 from msgspec import Meta
 
 from docfreq_index.errors import SettingsError, did_you_mean
-from docfreq_index.yaml_file import read_yaml
 
 AnalyzerName = Literal["unicode", "standard", "stemming", "whitespace", "japanese", "cjk"]
 PartsOfSpeech = Literal["all", "nouns", "proper-nouns"]
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 Several = Annotated[int, Meta(ge=2)]
 
-FIELDS = ("id_field", "text_field", "title_field", "encoding", "html")
+FIELDS = (
+    "id_field",
+    "text_field",
+    "title_field",
+    "encoding",
+    "html",
+    "records",
+    "include",
+    "exclude",
+    "select",
+    "drop",
+)
 WORD_LISTS = ("protect", "add", "disable", "enable")
 LIMITS = ("min_share", "max_real_use")
 FILTERING = (*WORD_LISTS, *LIMITS)  # what an analysis can take on with no new fit
@@ -37,7 +47,18 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         str | None, _about("Field that holds the title, which is never filtered.")
     ] = None
     encoding: Annotated[str | None, _about("Encoding of the files; by default detected.")] = None
-    html: Annotated[bool, _about("Read the text fields as HTML.")] = False
+    html: Annotated[bool | None, _about("Read the text fields as HTML; by default detected.")] = (
+        None
+    )
+    records: Annotated[
+        str | None, _about("The array inside a JSON object, or the sheet of a workbook, to read.")
+    ] = None
+    include: Annotated[tuple[str, ...], _about("Globs of the only files to read in a folder.")] = ()
+    exclude: Annotated[tuple[str, ...], _about("Globs of files to leave out of a folder.")] = ()
+    select: Annotated[
+        tuple[str, ...], _about("CSS selectors of the only parts of pages to read.")
+    ] = ()
+    drop: Annotated[tuple[str, ...], _about("CSS selectors of parts of pages to leave out.")] = ()
 
     analyzer: Annotated[AnalyzerName, _about("How text becomes terms.")] = "standard"
     parts_of_speech: Annotated[PartsOfSpeech, _about("Words that the japanese analyzer keeps.")] = (
@@ -89,6 +110,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a YAML file such as `config.yaml`. What it leaves out keeps its default."""
+        from docfreq_index.yaml_file import read_yaml
+
         values = read_yaml(path) or {}
         if not isinstance(values, dict):
             raise SettingsError(f"{path}: expected lines of the form 'setting: value'")
@@ -146,6 +169,6 @@ def _as_typed(name: str, value: Any) -> Any:
         return default if value is None else value
     if isinstance(default, tuple):
         return [value]
-    if isinstance(default, bool):
+    if name == "html":
         return _SWITCHES.get(value.lower(), value)
     return value.lower() if name in (*_CHOICES, "method") else value

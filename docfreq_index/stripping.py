@@ -1,12 +1,15 @@
 """Cutting the template text out of a stream of records."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from docfreq_index import workers
 from docfreq_index.detect import Matcher, cut_out
 from docfreq_index.sources import Batch
+
+_FEWEST_SAMPLED = 200  # texts; the sample has up to twice as many
+_SAMPLED_ENDS = 1500  # characters at each end of a text
 
 
 @dataclass
@@ -18,37 +21,54 @@ class Stripper:
     documents: int = 0
     characters: int = 0
     cut: int = 0
+    sample: list[str] = field(default_factory=list)  # evenly from the stripped texts
+    _seen: int = 0
+    _step: int = 1
 
     def strip(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         strip = partial(_strip, self.matcher, self.template_field)
-        for batch, before, after in workers.spread(strip, batches, self.matcher.analyzer):
+        for batch, before, texts in workers.spread(strip, batches, self.matcher.analyzer):
             self.documents += len(batch.rows)
             self.characters += before
-            self.cut += before - after
+            self.cut += before - sum(map(len, texts))
+            self._take_sample(texts)
             yield batch
 
+    @property
+    def share(self) -> float:
+        return self.cut / max(self.characters, 1)
+
     def summary(self) -> str:
-        share = self.cut / max(self.characters, 1)
-        return f"Cut {share:.1%} of the text of {self.documents:,} documents."
+        return f"Cut {self.share:.1%} of the text of {self.documents:,} documents."
+
+    def _take_sample(self, texts: list[str]) -> None:
+        self.sample += map(_ends, texts[-self._seen % self._step :: self._step])
+        self._seen += len(texts)
+        while len(self.sample) > 2 * _FEWEST_SAMPLED:
+            self.sample, self._step = self.sample[::2], 2 * self._step
 
 
-def _strip(matcher: Matcher, template_field: str | None, batch: Batch) -> tuple[Batch, int, int]:
-    """The stripped batch, and its characters before and after."""
-    before = after = 0
-    cut: list[list[str]] = [[] for _ in batch.rows]
-
-    def edit(texts: list[str]) -> list[str]:
-        nonlocal before, after
-        spans = matcher.spans_all(texts)
-        stripped = list(map(cut_out, texts, spans, strict=True))
-        if template_field:
-            for pieces, text, places in zip(cut, texts, spans, strict=True):
-                pieces += [text[start:end] for start, end in places]
-        before += sum(map(len, texts))
-        after += sum(map(len, stripped))
-        return stripped
-
-    batch = batch.edited(edit)
+def _strip(
+    matcher: Matcher, template_field: str | None, batch: Batch
+) -> tuple[Batch, int, list[str]]:
+    """The stripped batch, its characters before, and its texts after."""
+    texts, rows = batch.pieces()
+    spans = matcher.spans_all(texts)
+    stripped = list(map(cut_out, texts, spans, strict=True))
+    batch = batch.with_pieces(stripped)
+    if batch.layout.pages:
+        batch = replace(batch, cuts=spans)
     if template_field:
-        batch = batch.with_field(template_field, list(map("\n".join, cut)))
-    return batch, before, after
+        cut = map(_cut_text, texts, spans, strict=True)
+        batch = batch.with_field(template_field, batch.joined(cut, rows, "\n"))
+    return batch, sum(map(len, texts)), stripped
+
+
+def _cut_text(text: str, spans: list[tuple[int, int]]) -> str:
+    return "\n".join([text[start:end].strip() for start, end in spans])
+
+
+def _ends(text: str) -> str:
+    if len(text) <= 2 * _SAMPLED_ENDS:
+        return text
+    return f"{text[:_SAMPLED_ENDS]}\n{text[-_SAMPLED_ENDS:]}"

@@ -1,9 +1,11 @@
 """Reading a YAML file that a user wrote."""
 
 import os
-from collections.abc import Iterator
+import re
 from pathlib import Path
 from typing import Any
+
+import yaml
 
 from docfreq_index.errors import SettingsError
 
@@ -11,7 +13,7 @@ MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
 MAX_VALUES = 100_000  # with every alias spelt out
 
-_NULLS = ("", "~", "null", "Null", "NULL")
+_TAG = "tag:yaml.org,2002:"
 
 
 def read_yaml(path: str | os.PathLike[str]) -> Any:
@@ -20,86 +22,74 @@ def read_yaml(path: str | os.PathLike[str]) -> Any:
     A scalar stays the text that was typed, since YAML would take the words `no` and `1.10` for a
     boolean and another number; whoever knows its type converts it. In a list, so does `null`.
     """
-    import yaml
-
     with Path(path).open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise SettingsError(f"{path}: over the limit of {MAX_BYTES:,} bytes")
     try:
-        events = yaml.parse(data, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        return _Builder(events, os.fspath(path)).document()
+        documents = [each for each in yaml.load_all(data, _Loader) if each is not None]
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         cause = " ".join(filter(None, (error.context, error.problem)))
-        raise SettingsError(f"{path}, line {line}: not valid YAML: {cause}") from error
+        prefix = "" if isinstance(error, _RefusedError) else "not valid YAML: "
+        raise SettingsError(f"{path}, line {line}: {prefix}{cause}") from error
     except yaml.reader.ReaderError as error:
         line = data.count(b"\n", 0, error.position) + 1
         cause = f"{error.reason}; save it as UTF-8 text"
         raise SettingsError(f"{path}, line {line}: not valid YAML: {cause}") from error
+    if len(documents) > 1:
+        raise SettingsError(f"{path}: a second document follows the first")
+    return documents[0] if documents else None
 
 
-class _Builder:
-    """Builds values from the parser's events, so that a limit stops the parser as it is met."""
+class _RefusedError(yaml.MarkedYAMLError):
+    """Valid YAML that is not taken."""
 
-    def __init__(self, events: Iterator[Any], name: str) -> None:
-        self._events = events
-        self._name = name
-        self._anchors: dict[str, tuple[Any, int]] = {}  # a value, and how many it is made of
-        self._values = 0
+    def __init__(self, cause: str, mark: Any) -> None:
+        super().__init__(problem=cause, problem_mark=mark)
 
-    def document(self) -> Any:
-        found = None
-        for event in self._events:
-            if _kind(event) == "DocumentStart":
-                value = self._value(next(self._events), 0)
-                if found is not None and value is not None:
-                    raise self._error(event, "a second document starts here")
-                found = found if value is None else value
-        return found
 
-    def _value(self, event: Any, depth: int, literal: bool = False) -> Any:
-        before, kind = self._values, _kind(event)
-        value: Any
-        if kind == "Alias" and event.anchor not in self._anchors:
-            raise self._error(event, f"*{event.anchor} refers to nothing that ends before it")
-        value, size = self._anchors[event.anchor] if kind == "Alias" else (None, 1)
-        self._values += size
-        if depth > MAX_DEPTH:
-            raise self._error(event, f"over the limit of {MAX_DEPTH} levels of nesting")
-        if self._values > MAX_VALUES:
-            raise self._error(event, f"over the limit of {MAX_VALUES:,} values")
+class _Loader(yaml.composer.Composer, yaml.CSafeLoader):
+    """The C parser under Python's composer, in which a limit can stop it as it is met."""
+
+    yaml_implicit_resolvers: Any = {}  # noqa: RUF012
+
+    def __init__(self, data: bytes) -> None:
+        yaml.CSafeLoader.__init__(self, data)
+        yaml.composer.Composer.__init__(self)
+        self._depth = self._values = 0
+        self._sizes: dict[Any, int] = {}  # how many values each finished node is made of
+        self._keys: set[tuple[Any, str]] = set()
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        event: Any = self.peek_event()
+        before = self._values
+        if self._depth > MAX_DEPTH:
+            raise _RefusedError(
+                f"over the limit of {MAX_DEPTH} levels of nesting", event.start_mark
+            )
         if getattr(event, "tag", None):
-            raise self._error(event, "tags are not read; put a word that starts with ! in quotes")
-        if kind == "Scalar":
-            value = event.value if literal or event.style or event.value not in _NULLS else None
-        elif kind == "SequenceStart":
-            value = [self._value(item, depth + 1, True) for item in self._until("SequenceEnd")]
-        elif kind == "MappingStart":
-            value = self._mapping(depth + 1)
-        if event.anchor:
-            self._anchors[event.anchor] = value, self._values - before
-        return value
-
-    def _mapping(self, depth: int) -> dict[str, Any]:
-        mapping: dict[str, Any] = {}
-        for event in self._until("MappingEnd"):
-            key = self._value(event, depth, True)
-            if not isinstance(key, str):
-                raise self._error(event, "a key must be a word")
-            if key in mapping:
-                raise self._error(event, f"{key!r} is given twice")
-            mapping[key] = self._value(next(self._events), depth)
-        merged = mapping.pop("<<") if isinstance(mapping.get("<<"), dict) else {}
-        return merged | mapping
-
-    def _until(self, end: str) -> Iterator[Any]:
-        while _kind(event := next(self._events)) != end:
-            yield event
-
-    def _error(self, event: Any, cause: str) -> SettingsError:
-        return SettingsError(f"{self._name}, line {event.start_mark.line + 1}: {cause}")
+            raise _RefusedError(
+                "tags are not read; put a word that starts with ! in quotes", event.start_mark
+            )
+        self._depth += 1
+        node: Any = super().compose_node(parent, index)
+        self._depth -= 1
+        if isinstance(event, yaml.AliasEvent) and node not in self._sizes:
+            raise _RefusedError(
+                f"*{event.anchor} refers to nothing that ends before it", event.start_mark
+            )
+        self._values = before + self._sizes.setdefault(node, self._values - before + 1)
+        if self._values > MAX_VALUES:
+            raise _RefusedError(f"over the limit of {MAX_VALUES:,} values", event.start_mark)
+        if node.tag == f"{_TAG}null" and parent and not isinstance(index, yaml.Node):
+            node.tag = f"{_TAG}str"  # a key, or an item of a list
+        if parent and index is None:  # a key
+            if (parent, str(node.value)) in self._keys:
+                raise _RefusedError(f"{node.value!r} is given twice", event.start_mark)
+            self._keys.add((parent, str(node.value)))
+        return node
 
 
-def _kind(event: Any) -> str:
-    return type(event).__name__.removesuffix("Event")
+_Loader.add_implicit_resolver(f"{_TAG}null", re.compile("(~|null|Null|NULL|)$"), None)
+_Loader.add_implicit_resolver(f"{_TAG}merge", re.compile("<<$"), None)

@@ -101,9 +101,8 @@ def _flag(name: str) -> inspect.Parameter:
 
 
 def _option(name: str, kind: Any, description: str) -> inspect.Parameter:
-    option = typer.Option(
-        f"--{name.replace('_', '-')}", help=description, rich_help_panel="Settings"
-    )
+    flag = f"--{name.replace('_', '-')}" + f"/--no-{name}" * (kind is bool)
+    option = typer.Option(flag, help=description, rich_help_panel="Settings")
     return inspect.Parameter(
         name,
         inspect.Parameter.KEYWORD_ONLY,

@@ -3,8 +3,9 @@
 import io
 import logging
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -12,13 +13,17 @@ import typer
 
 from docfreq_index import progress
 from docfreq_index.cli.analyze import note_shared
-from docfreq_index.cli.options import DETECTING, READING, Sources, output_file, with_settings
+from docfreq_index.cli.options import DETECTING, READING, Sources, with_settings
 from docfreq_index.cli.output import printable
-from docfreq_index.cli.overwriting import spare
+from docfreq_index.cli.overwriting import names_folder, spare
+from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
 
 if TYPE_CHECKING:
+    from docfreq_index.loading import Corpus
     from docfreq_index.sources import Batch
+
+type Writer = Callable[[Iterable[Batch]], None]
 
 log = logging.getLogger(__name__)
 
@@ -34,37 +39,88 @@ def strip(
     settings: Settings,
     using: Using = None,
     format: Annotated[
-        Literal["same", "jsonl"], typer.Option(help="The source's own format, or JSON Lines.")
+        Literal["same", "jsonl", "pagefind"],
+        typer.Option(
+            metavar="NAME",
+            help="same (the source's own), jsonl, or pagefind (a copy of a folder of HTML, "
+            "with its template elements marked data-pagefind-ignore).",
+        ),
     ] = "same",
     template_field: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Move the cut text to a new field of this name."),
     ] = None,
-    output: Annotated[Path | None, output_file("Write here, not to standard output.")] = None,
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="Write to this file, or to a FOLDER/ with a file for each one that is read.",
+        ),
+    ] = None,
 ) -> None:
     """Write the same records, with their template text cut out."""
     from docfreq_index.detect.analysis import what_is_missed
+    from docfreq_index.drift import drift
     from docfreq_index.loading import Corpus
-    from docfreq_index.sources import save_batches, write_batches
     from docfreq_index.stripping import Stripper
 
     corpus = Corpus(sources, settings)
-    fitted = Corpus([using], settings) if using else corpus
-    spare({*corpus.paths(), *fitted.paths()}, output)
-    with nullcontext() if using else corpus.rereadable():
-        fit = fitted.fit()
+    saved = Corpus([using], settings) if using else None
+    write: Writer
+    if output and names_folder(output):
+        write = _folder_writer(corpus, sources, Path(output), format, template_field)
+    elif format == "pagefind":
+        raise InputError("--format pagefind writes a folder: give -o FOLDER/")
+    else:
+        path = Path(output) if output else None
+        spare([*corpus.paths(), *(saved.paths() if saved else [])], path)
+        write = partial(_write_table, path, format == "jsonl")
+    with nullcontext() if saved else corpus.rereadable():
+        analysis = saved.analysis() if saved else None
+        fit = analysis or corpus.fit()
         stripper = Stripper(fit.matcher, template_field)
-        batches = _with_progress(stripper.strip(corpus.batches()))
-        if output:
-            save_batches(batches, output, format == "jsonl")
-        else:
-            stream: Any = _Terminal() if sys.stdout.isatty() else sys.stdout.buffer
-            write_batches(batches, stream, format == "jsonl")
-            stream.flush()
+        write(_with_progress(stripper.strip(corpus.batches())))
     log.info("%s", stripper.summary())
-    if not using:
+    if not analysis:
         log.info("%s", what_is_missed(fit.min_documents))
+    elif change := drift(analysis, stripper.sample, stripper.share):
+        log.warning("%s", change)
     note_shared(fit.matcher)
+
+
+def _write_table(path: Path | None, jsonl: bool, batches: Iterable[Batch]) -> None:
+    from docfreq_index.sources import save_batches, write_batches
+
+    if path:
+        save_batches(batches, path, jsonl)
+    else:
+        stream: Any = _Terminal() if sys.stdout.isatty() else sys.stdout.buffer
+        write_batches(batches, stream, jsonl)
+        stream.flush()
+
+
+def _folder_writer(
+    corpus: Corpus, sources: list[str], folder: Path, format: str, template_field: str | None
+) -> Writer:
+    """Whatever would stop the writing is refused here, before the long work."""
+    from docfreq_index.sources.file import TABLES
+    from docfreq_index.sources.mirroring import check_unused, save_folder, save_marked_site
+
+    files, settings, site = corpus.files(), corpus.settings, Path(sources[0])
+    check_unused(folder, map(Path, sources))
+    if (template_field or format == "jsonl") and any(
+        f.format not in (*TABLES, "mbox") for f in files
+    ):
+        raise InputError("pages in a folder have no fields: give -o FILE.jsonl")
+    if format == "pagefind":
+        if len(sources) > 1 or not site.is_dir() or all(f.format != "html" for f in files):
+            raise InputError("--format pagefind needs one folder of HTML pages as its SOURCE")
+        return partial(save_marked_site, files=files, site=site, folder=folder, settings=settings)
+    return partial(
+        save_folder, files=files, folder=folder, settings=settings, jsonl=format == "jsonl"
+    )
 
 
 def _with_progress(batches: Iterable[Batch]) -> Iterator[Batch]:

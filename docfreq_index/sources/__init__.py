@@ -4,6 +4,7 @@ from docfreq_index.sources.batch import Batch, Document
 from docfreq_index.sources.file import File
 from docfreq_index.sources.judgments import beir_files, read_qrels, read_queries, read_words
 from docfreq_index.sources.reading import (
+    DOCUMENT_FIELDS,
     documents_in,
     find_files,
     read_batches,
@@ -13,6 +14,7 @@ from docfreq_index.sources.reading import (
 from docfreq_index.sources.writing import save_batches, write_batches
 
 __all__ = [
+    "DOCUMENT_FIELDS",
     "Batch",
     "Document",
     "File",

@@ -1,9 +1,9 @@
 """The unit of streaming: a few megabytes of records, which can be pickled and worked on alone."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import chain
+from html import unescape
 from typing import Any, Literal
 
 import msgspec
@@ -11,13 +11,15 @@ import msgspec
 from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
 from docfreq_index.sources.fields import Fields
-from docfreq_index.sources.file import CHUNK_BYTES, MAX_CHARACTERS, too_large
-from docfreq_index.sources.markup import visible_text
+from docfreq_index.sources.file import CHUNK_BYTES, MAX_CHARACTERS, File, too_large
+from docfreq_index.sources.markup import Markup, cell_text
+from docfreq_index.sources.nested import KeyPath, Row, dotted, is_null, map_texts, texts_at
 
-type Row = dict[str, Any]
 type Entry = tuple[int | str, Row, int]  # a row's place, the row, and about its size
 
 MAX_ROWS = 20_000
+EDGE = "\n\f"  # between fields and between pages: to detection, like a document's start or end
+FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Document(msgspec.Struct, frozen=True, gc=False):
@@ -38,13 +40,16 @@ class Layout:
     quoted: bool = True
     line_end: str = "\n"
     byte_order_mark: bool = False
+    inert: bool = False  # whether cells that look like formulas were only text
+    wrapper: tuple[bytes, bytes] = (b"", b"")  # the JSON before and after the array
+    pages: bool = False  # whether each row is a whole file, which its place names
 
     def can_hold(self, other: Layout) -> bool:
         """Whether rows that were read in another layout can be written in this one."""
         if self.format in ("json", "jsonl"):
-            return other.format in ("json", "jsonl")
+            return other.format in ("json", "jsonl") and self.wrapper == other.wrapper
         same_table = (self.format, self.header) == (other.format, other.header)
-        return same_table and (self.quoted or not other.quoted)
+        return same_table and self.inert == other.inert and (self.quoted or not other.quoted)
 
 
 @dataclass
@@ -56,46 +61,48 @@ class Batch:
     fields: Fields
     rows: list[Row]
     places: Sequence[int | str]  # each row's line, or its whole place in words
-    html: bool = False
     arrow: Any = None  # Parquet's own columns, of which `rows` has only the `fields`
     added: str | None = None  # a field that was not read
+    cuts: Sequence[Sequence[tuple[int, int]]] = ()  # what was cut from each page
 
     def place(self, row: int) -> str:
         return _place(self.source, self.places[row])
 
     def documents(self, first_number: int = 1) -> list[Document]:
         """The rows as documents. One with no id gets its number."""
-        name = self.fields.id
-        ids = [
-            (name and _as_id(row.get(name))) or str(number)
-            for number, row in enumerate(self.rows, first_number)
-        ]
-        texts = map("\n\n".join, zip(*map(self.texts, self.fields.texts), strict=True))
-        titles = self.texts(self.fields.title) if self.fields.title else [""] * len(ids)
-        return list(map(Document, ids, texts, titles, strict=False))
+        texts, rows = self.pieces()
+        if rows != range(len(self.rows)):
+            texts = self.joined(texts, rows, EDGE)
+        ids = [id or str(number) for number, id in enumerate(self._ids(), first_number)]
+        return list(map(Document, ids, texts, self._titles(), strict=True))
 
-    def texts(self, name: str) -> list[str]:
-        """The text of one field in every row."""
-        values = [row.get(name) for row in self.rows]
-        texts = [
-            value if type(value) is str else self._as_text(name, row)
-            for row, value in enumerate(values)
-        ]
-        longest = max(texts, key=len, default="")
-        if len(longest) > MAX_CHARACTERS:
-            raise too_large(self.place(texts.index(longest)))
-        if self.html:
-            return [visible_text(text, self.place(row)) for row, text in enumerate(texts)]
-        return texts
+    def pieces(self) -> tuple[list[str], Sequence[int]]:
+        """Every text, field after field, and the row of each. A list gives one for each item."""
+        found = [self._pieces(path, markup) for path, markup in self.fields.texts.items()]
+        if len(found) == 1:
+            return found[0]
+        return [t for texts, _ in found for t in texts], [r for _, rows in found for r in rows]
 
-    def edited(self, edit: Callable[[list[str]], list[str]]) -> Batch:
-        """A copy in which `edit` has gone over each text field. Every other value stays."""
-        rows = [row.copy() for row in self.rows]
-        for name in self.fields.texts:
-            for row, text in zip(rows, edit(self.texts(name)), strict=True):
-                if isinstance(row.get(name), str):
-                    row[name] = self._inert(text, row[name])
-        return replace(self, rows=rows, html=False)
+    def joined(self, texts: Iterable[str], rows: Iterable[int], gap: str) -> list[str]:
+        """One text for each row, out of its pieces."""
+        by_row: list[list[str]] = [[] for _ in self.rows]
+        for text, row in zip(texts, rows, strict=True):
+            if text:
+                by_row[row].append(text)
+        return list(map(gap.join, by_row))
+
+    def with_pieces(self, texts: Iterable[str]) -> Batch:
+        """A copy with these texts in place of the `pieces`. Every other value stays."""
+        new = iter(texts)
+
+        def change(old: Any) -> Any:
+            text = next(new)
+            return self._inert(text, old) if isinstance(old, str) else old
+
+        rows = self.rows
+        for path in self.fields.texts:
+            rows = [map_texts(row, path, change) for row in rows]
+        return replace(self, rows=rows)
 
     def with_field(self, name: str, texts: list[str]) -> Batch:
         """A copy with one more field, which has a text for each row."""
@@ -109,36 +116,72 @@ class Batch:
 
     def _inert(self, text: str, original: str) -> str:
         """Keep a cut from bringing a spreadsheet formula to the start of a cell."""
-        starts = ("=", "+", "-", "@")
-        exposed = text.lstrip().startswith(starts) and text != original
-        return f"'{text}" if exposed and self.layout.format == "csv" else text
+        return as_text_cell(text) if self.layout.format == "csv" and text != original else text
 
-    def _as_text(self, name: str, row: int) -> str:
+    def _pieces(self, path: KeyPath, markup: Markup) -> tuple[list[str], Sequence[int]]:
+        rows: Sequence[int] = range(len(self.rows))
+        texts: list[Any] = [row.get(path[0]) for row in self.rows]
+        if len(path) > 1 or set(map(type, texts)) != {str}:
+            found = [(text, row) for row in rows for text in self._texts_at(path, row)]
+            texts, rows = [text for text, _ in found], [row for _, row in found]
+        longest = max(texts, key=len, default="")
+        if len(longest) > MAX_CHARACTERS:
+            raise too_large(self.place(rows[texts.index(longest)]))
+        for number, text in enumerate(texts) if markup else ():
+            if markup > Markup.RARELY or text.rstrip().endswith(">"):
+                texts[number] = cell_text(text, markup, self.place(rows[number]))
+        return texts, rows
+
+    def _texts_at(self, path: KeyPath, row: int) -> list[str]:
         record = self.rows[row]
-        value = record.get(name)
-        if record.keys().isdisjoint(self.fields.texts):
-            raise InputError(f"{self.place(row)}: no field {self.fields.texts[0]!r}")
-        if isinstance(value, list | dict | bytes):
-            kind = type(value).__name__
-            raise InputError(f"{self.place(row)}: field {name!r} holds {kind}, not text")
-        return "" if _is_null(value) else str(value)
+        if path in self.fields.texts and not any(p[0] in record for p in self.fields.texts):
+            raise InputError(f"{self.place(row)}: no field {dotted(path)!r}")
+        try:
+            values = texts_at(record, path)
+        except RecursionError as error:
+            raise InputError(f"{self.place(row)}: nested too deeply") from error
+        if bytes in map(type, values):
+            raise InputError(f"{self.place(row)}: field {dotted(path)!r} holds bytes, not text")
+        return list(map(str, values))
+
+    def _ids(self) -> list[str]:
+        values: list[Any] = self.rows if self.fields.id else [None] * len(self.rows)
+        for key in self.fields.id or ():
+            values = [value.get(key) if isinstance(value, dict) else None for value in values]
+        return list(map(_as_id, values))
+
+    def _titles(self) -> list[str]:
+        if not self.fields.title:
+            return [""] * len(self.rows)
+        markup = max(self.fields.texts.values())
+        # Beside HTML a title has entities, but unless that is certain its <T> is no tag.
+        titles, rows = self._pieces(
+            self.fields.title, markup if markup is Markup.ALWAYS else Markup.NEVER
+        )
+        if markup is Markup.MOSTLY:
+            titles = list(map(unescape, titles))
+        return titles if rows == range(len(self.rows)) else self.joined(titles, rows, " ")
+
+
+def as_text_cell(text: str) -> str:
+    """With a quote mark before what a spreadsheet would run as a formula."""
+    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text
 
 
 def batched(
-    source: str, layout: Layout, entries: Iterable[Entry], settings: Settings
+    file: File, layout: Layout, entries: Iterable[Entry], settings: Settings | Fields
 ) -> Iterator[Batch]:
     """Gather rows into at least one batch, so that even an empty table keeps its layout."""
-    known: list[str] = []
+    fields = None
     for places, rows in _groups(entries):
-        if rows:
-            names = dict.fromkeys(chain(known, *rows))
-            fields = Fields.find(names, settings, _place(source, places[0]))
-            known = fields.names
-        elif known:
+        if fields and not rows:
             return
-        else:
-            fields = Fields(None, (), None)
-        yield Batch(source, layout, fields, rows, places, settings.html)
+        if isinstance(settings, Fields):
+            fields = settings
+        elif rows:
+            fields = Fields.find(rows, settings, _place(file.name, places[0]), fields)
+            file.note(fields.describe())
+        yield Batch(file.name, layout, fields or Fields(None, {}, None), rows, places)
 
 
 def _groups(entries: Iterable[Entry]) -> Iterator[tuple[list[int | str], list[Row]]]:
@@ -159,12 +202,10 @@ def _place(source: str, place: int | str) -> str:
     return place if isinstance(place, str) else f"{source}, line {place}"
 
 
-def _is_null(value: Any) -> bool:
-    return value is None or value != value  # data frames write a missing value as NaN
-
-
 def _as_id(value: Any) -> str:
-    if _is_null(value):
+    if type(value) is str:
+        return value.strip()
+    if is_null(value):
         return ""
     if isinstance(value, float | Decimal):  # whole numbers in a column with gaps come as 7.0
         return str(value).removesuffix(".0")

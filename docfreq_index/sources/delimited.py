@@ -3,20 +3,20 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from types import SimpleNamespace
 from typing import Any
 
 from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
-from docfreq_index.sources.batch import Batch, Entry, Layout, batched
-from docfreq_index.sources.fields import ID_NAMES, TEXT_NAMES, TITLE_NAMES, Fields, plain
+from docfreq_index.sources.batch import Batch, Entry, Layout, as_text_cell, batched
+from docfreq_index.sources.fields import Fields
 from docfreq_index.sources.file import MAX_CHARACTERS, File, too_large
+from docfreq_index.sources.headers import HEADER_WITHIN, column_keys, document_roles, find_header
 
 DELIMITERS = "\t;|,"  # in order of preference: a comma is the likeliest to be punctuation
 _BLANK = f"{DELIMITERS} \r\n"
-_HEADER_WITHIN = 50  # lines
 _LONGEST_HEADER = 20_000  # characters that are searched for names
 _ID_TAB_TEXT = re.compile(r"[^\s\d]*\d\S*\t[^\t]*")
 
@@ -24,14 +24,14 @@ _ID_TAB_TEXT = re.compile(r"[^\s\d]*\d\S*\t[^\t]*")
 def read(file: File, chunks: Iterator[str], settings: Settings) -> Iterator[Batch]:
     start = next(chunks)
     lines = file.lines(chain([start], chunks))
-    opening = list(islice(lines, _HEADER_WITHIN))
+    opening = list(islice(lines, HEADER_WITHIN))
     filled = {number: line for number, line in enumerate(opening) if line.strip(_BLANK)}
     if not filled:
         if any(line.strip(_BLANK) for line in lines):
-            raise InputError(f"{file.name}: no header in the first {_HEADER_WITHIN} lines")
-        return batched(file.name, Layout("csv"), [], settings)
+            raise InputError(f"{file.name}: no header in the first {HEADER_WITHIN} lines")
+        return batched(file, Layout("csv"), [], settings)
 
-    found = _find_header(filled, settings)
+    found = find_header(split_singly(filled), document_roles(settings))
     top = min(filled) if found is None else found
     first = opening[top]
     if top > min(filled):
@@ -41,8 +41,8 @@ def read(file: File, chunks: Iterator[str], settings: Settings) -> Iterator[Batc
     header = (
         () if found is None and _ID_TAB_TEXT.fullmatch(first) else tuple(next(rows, (0, []))[1])
     )
-    names = _unique(header) or ["id", "text"]
-    Fields.find(names, settings, f"{file.name}, line {top + 1}")
+    names = column_keys(header) or ["id", "text"]
+    Fields.find([dict.fromkeys(names)], settings, f"{file.name}, line {top + 1}")
     layout = Layout(
         "csv",
         header,
@@ -52,7 +52,7 @@ def read(file: File, chunks: Iterator[str], settings: Settings) -> Iterator[Batc
         # Spreadsheets take UTF-8 for a legacy encoding unless it is marked.
         byte_order_mark=file.encoding != "utf-8",
     )
-    return batched(file.name, layout, _entries(file, rows, names, header), settings)
+    return batched(file, layout, _entries(file, rows, names, header), settings)
 
 
 def dialect_of(header: str, start: str) -> dict[str, Any]:
@@ -70,6 +70,12 @@ def dialect_of(header: str, start: str) -> dict[str, Any]:
         "skipinitialspace": found.skipinitialspace,
         "quoting": csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
     }
+
+
+def split_singly(lines: Mapping[int, str]) -> dict[int, list[str]]:
+    """The cells of each line, as they would be if it were the header."""
+    starts = {number: line[:_LONGEST_HEADER] for number, line in lines.items()}
+    return {n: next(csv.reader([line], **dialect_of(line, '"'))) for n, line in starts.items()}
 
 
 def numbered_rows(
@@ -90,7 +96,9 @@ def numbered_rows(
         raise InputError(f"{place}: a quoted cell is not closed properly ({error})") from error
 
 
-def encode(rows: Iterable[Iterable[str]], layout: Layout) -> bytes:
+def encode(rows: Iterable[Iterable[Any]], layout: Layout) -> bytes:
+    if layout.inert:
+        rows = ([as_text_cell(c) if isinstance(c, str) else c for c in row] for row in rows)
     if layout.quoted:
         # The writer quotes only those line breaks that are in its own terminator, so it gets both.
         written: list[str] = []
@@ -117,34 +125,6 @@ def _has_quoted_cells(start: str) -> bool:
     except csv.Error as error:
         return "end of data" in str(error)  # the start may end inside a cell
     return True
-
-
-def _find_header(lines: dict[int, str], settings: Settings) -> int | None:
-    """The number of the line that names fields for the most roles: text, id and title."""
-    texts = [set(map(plain, settings.text_field))] if settings.text_field else TEXT_NAMES
-    ids = [{plain(settings.id_field)}] if settings.id_field else ID_NAMES
-    roles = [set().union(*ranks) for ranks in (texts, ids, TITLE_NAMES)]
-    likeness, widest = {}, 0
-    for number, line in lines.items():
-        line = line[:_LONGEST_HEADER]
-        cells = list(filter(None, map(plain, next(csv.reader([line], **dialect_of(line, '"'))))))
-        named = sum(not role.isdisjoint(cells) for role in roles)
-        # One name alone may be a value in a row, unless all above it is narrow, as a title is.
-        if named > 1 or (named and len(cells) > widest):
-            likeness[number] = named, len(cells)
-        widest = max(widest, len(cells))
-    return max(likeness, key=likeness.__getitem__, default=None)
-
-
-def _unique(header: Sequence[str]) -> list[str]:
-    """A key for every column. A repeated name differs only in a way that `plain` ignores."""
-    names: dict[str, None] = {}
-    for number, cell in enumerate(header, 1):
-        name = cell.strip() or f"column {number}"
-        while name in names:
-            name += "_"
-        names[name] = None
-    return list(names)
 
 
 def _entries(

@@ -20,6 +20,7 @@ from typing import IO, Any, Self
 from docfreq_index.errors import InputError, SettingsError
 
 MAX_CHARACTERS = 50_000_000  # in one document, line or run of blank rows
+MAX_BYTES = 500_000_000  # of a PDF, a workbook or one message
 CHUNK_BYTES = 4 << 20
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {
@@ -34,11 +35,15 @@ _FORMATS = {
     "json": ".json .jsonl .ndjson",
     "csv": ".csv .tsv .tab",
     "parquet": ".parquet .pq",
+    "workbook": ".xlsx .xlsm .xlsb .xls .ods",
+    "pdf": ".pdf",
+    "message": ".eml",
+    "mbox": ".mbox .mbx",
     "html": ".html .htm .xhtml",
     "text": ".txt .text .md .markdown .rst",
 }
 _FORMAT_OF = {suffix: name for name, suffixes in _FORMATS.items() for suffix in suffixes.split()}
-TABLES = ("json", "csv", "parquet")
+TABLES = ("json", "csv", "parquet", "workbook")
 
 log = logging.getLogger(__name__)
 
@@ -58,8 +63,8 @@ def too_large(place: str) -> InputError:
     return InputError(f"{place}: over the limit of {MAX_CHARACTERS:,} characters for one document")
 
 
-class NotTextError(InputError):
-    """A file of binary data."""
+class UnreadableError(InputError):
+    """A file that gives no text at all. Among others it is named and passed over."""
 
 
 @dataclass
@@ -69,8 +74,14 @@ class File:
     name: str  # for messages
     path: Path | None
     encoding: str | None = None  # as given, or as detected by the first reading
-    id: str | None = None  # set for a folder's pages, each of which is one document
+    id: str | None = None  # set for a folder's pages
     noted: set[str] = field(default_factory=set, repr=False)  # shared within a folder
+    among_others: bool = False
+    relative: Path | None = None  # where it goes in a folder of the same shape
+    format: str | None = None  # by default, the one that its name announces
+
+    def __post_init__(self) -> None:
+        self.format = self.format or (format_of(self.path) if self.path else None)
 
     @classmethod
     def named(cls, source: str | os.PathLike[str], encoding: str | None = None) -> Self:
@@ -79,15 +90,17 @@ class File:
             return cls("standard input", None, encoding)
         return cls(os.fspath(source), Path(source), encoding)
 
-    @property
-    def format(self) -> str | None:
-        return format_of(self.path) if self.path else None
-
     def note(self, message: str) -> None:
         """Log a remark once, however often it applies to this file or to others of its folder."""
         if message not in self.noted:
             self.noted.add(message)
             log.info("%s: %s", self.name, message)
+
+    def warn(self, message: str) -> None:
+        """Log a loss, which names its own place, once however often the file is read."""
+        if message not in self.noted:
+            self.noted.add(message)
+            log.warning("%s", message)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -104,6 +117,14 @@ class File:
                 yield stream
             except (EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
                 raise InputError(f"{self.name}: damaged or cut short ({error})") from error
+
+    def data(self) -> bytes:
+        """All of the file's bytes, for a format that cannot be read as a stream."""
+        with self.open() as stream:
+            data = stream.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise InputError(f"{self.name}: over the limit of {MAX_BYTES:,} bytes")
+        return data
 
     def chunks(self) -> Iterator[str]:
         """The file's text, in at least one piece, with its line ends as they are."""
@@ -158,11 +179,9 @@ class File:
     def _detect_encoding(self, start: bytes) -> str:
         import chardet
 
-        found = chardet.detect(
-            start, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=CHUNK_BYTES
-        )
+        found = chardet.detect(start, max_bytes=CHUNK_BYTES)
         if found["encoding"] is None and self.format is None:
-            raise NotTextError(
+            raise UnreadableError(
                 f"{self.name}: not text, but {found['mime_type']}; if it is text, give --encoding"
             )
         if found["encoding"] in (None, "ascii"):  # what follows the start may be more than ASCII

@@ -1,52 +1,128 @@
 """Which of a folder's files are its documents."""
 
 import logging
+import mimetypes
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from docfreq_index.errors import InputError
+from docfreq_index.settings import Settings
 from docfreq_index.sources.file import TABLES, File, format_of, suffix_of
 
 _JUDGMENTS = {"queries", "qrels", "topics"}
 _FEWEST_PAGES = 20  # fewer cannot be a corpus, and may be the README and licence of one
+_MEDIA = ("image/", "audio/", "video/", "font/", "text/css", "text/javascript")
+_OTHER_ASSETS = {".map", ".eot", ".wasm", ".webmanifest"}
+# Of files that differ only in their suffix, one of these formats gives way to those beside it.
+_SECOND_TO = {"text": {"html"}, "pdf": {"html", "text"}, "workbook": {"json", "csv", "parquet"}}
 
 log = logging.getLogger(__name__)
 
 
-def files_in(folder: Path, encoding: str | None, prefix: str = "") -> list[File]:
-    """A folder's pages, which are a document each, or else its tables. The rest is reported."""
-    paths = list(_walk(folder))
+def files_in(folder: Path, settings: Settings, among_others: bool = False) -> list[File]:
+    """A folder's pages, or else its tables. The rest is reported, but for a site's assets."""
+    names = {path: path.relative_to(folder) for path in walk(folder)}
+    paths = [path for path, name in names.items() if _is_wanted(name, settings)]
+    by_suffix = {Path(pattern).suffix.lower() for pattern in settings.include} - {""}
     visible = [path for path in paths if not path.name.startswith(".") and path.is_file()]
-    pages = list(filter(_is_page, visible))
-    tables = [path for path in visible if format_of(path) in TABLES and not _judges(path, folder)]
-    noted: set[str] = set()
-    if len(pages) >= _FEWEST_PAGES or (pages and _size(pages) >= _size(tables)):
-        files = [File(str(p), p, encoding, prefix + _name(p, folder), noted) for p in pages]
-    else:
-        files = [File(str(p), p, encoding, noted=noted) for p in tables]
-    chosen = {file.path for file in files}
-    skipped = [_name(path, folder) for path in paths if path not in chosen]
-    if not files:
+    formats = {path: _format(path) for path in visible}
+    twins = {path for path in _twins(formats, folder) if suffix_of(path) not in by_suffix}
+    single = [path for path in visible if path not in twins]
+    tables = [path for path in single if formats[path] in TABLES and not _judges(path, folder)]
+    pages = [path for path in single if _is_page(path, formats[path], by_suffix)]
+    texts = [path for path in pages if formats[path] != "pdf"]  # whose size is not their text's
+    as_pages = len(pages) >= _FEWEST_PAGES or (pages and _size(texts) >= _size(tables))
+    chosen = pages if as_pages else tables
+    skipped = [_name(names[p]) for p in sorted({*paths} - {*chosen} - twins) if not _is_asset(p)]
+    if not chosen:
         found = f", only {_some(skipped)}" if skipped else ""
-        raise InputError(f"{folder}: holds no text, Markdown, HTML, JSON, CSV or Parquet{found}")
+        asked = " that --include and --exclude leave" * (len(paths) < len(names))
+        raise InputError(f"{folder}: holds no text, HTML, PDF, mail or tables{asked}{found}")
     if skipped:
-        log.info("%s: read %d and skipped %d: %s", folder, len(files), len(skipped), _some(skipped))
-    return files
+        log.info(
+            "%s: read %d and skipped %d: %s", folder, len(chosen), len(skipped), _some(skipped)
+        )
+    if twins:
+        some = _some([_name(names[path]) for path in sorted(twins)], 3)
+        log.info("%s: skipped %d sources or copies of other files: %s", folder, len(twins), some)
+    prefix, inside = (f"{folder.as_posix()}/", folder.resolve().name) if among_others else ("", "")
+    noted: set[str] = set()
+    return [
+        File(
+            str(path),
+            path,
+            settings.encoding,
+            id=prefix + _name(names[path]) if as_pages else None,
+            noted=noted,
+            among_others=among_others or len(chosen) > 1,
+            relative=inside / names[path],
+            format=formats[path],
+        )
+        for path in chosen
+    ]
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+def walk(folder: Path) -> Iterator[Path]:
     """Every file below a folder, in order. Hidden and linked folders are given, not entered."""
     for path in sorted(folder.iterdir()):
-        if path.is_dir() and not (path.name.startswith(".") or path.is_symlink()):
-            yield from _walk(path)
+        if not path.is_dir() or path.is_symlink():
+            yield path
+        elif path.name == "tmp" and _is_maildir(folder):  # mail that is still being delivered
+            continue
+        elif path.name.startswith(".") and not _is_maildir(path):
+            yield path
         else:
+            yield from walk(path)
+
+
+def _is_wanted(name: Path, settings: Settings) -> bool:
+    included = not settings.include or _matches(name, settings.include)
+    return included and not _matches(name, settings.exclude)
+
+
+def _matches(name: Path, patterns: Sequence[str]) -> bool:
+    """A pattern with no slash inside applies at any depth, and a folder stands for all in it."""
+    whole = [p if "/" in p.rstrip("/") else f"**/{p}" for p in patterns]
+    return any(name.full_match(p.lstrip("/") + rest) for p in whole for rest in ("", "/**"))
+
+
+def _is_maildir(folder: Path) -> bool:
+    return (folder / "cur").is_dir() and (folder / "new").is_dir()
+
+
+def _format(path: Path) -> str | None:
+    in_maildir = path.parent.name in ("cur", "new") and _is_maildir(path.parent.parent)
+    return "message" if in_maildir else format_of(path)
+
+
+def _twins(formats: dict[Path, str | None], folder: Path) -> Iterator[Path]:
+    """The files that say what another does: a link to it, its source, or its printed form."""
+    beside = {(path.with_suffix(""), format) for path, format in formats.items()}
+    root = folder.resolve()
+    real = {str(root / path.relative_to(folder)) for path in formats}
+    for path, format in formats.items():
+        stem = path.with_suffix("")
+        if "_sources" in path.parts:  # Sphinx keeps page.rst.txt there
+            stem = Path(*(part for part in stem.parts if part != "_sources")).with_suffix("")
+        if any((stem, first) in beside for first in _SECOND_TO.get(format or "", ())) or (
+            path.is_symlink() and os.path.realpath(path) in real
+        ):
             yield path
 
 
-def _is_page(path: Path) -> bool:
+def _is_page(path: Path, format: str | None, asked_for: set[str]) -> bool:
+    if format:
+        return format not in TABLES
     # Mail folders and news spools name their files with numbers, or with no suffix at all.
-    return format_of(path) in ("text", "html") or not suffix_of(path).strip(".0123456789")
+    if not suffix_of(path).strip(".0123456789"):
+        return not _is_maildir(path.parent)  # where they are the server's own
+    return suffix_of(path) in asked_for
+
+
+def _is_asset(path: Path) -> bool:
+    kind = mimetypes.guess_file_type(path)[0] or ""
+    return kind.startswith(_MEDIA) or suffix_of(path) in _OTHER_ASSETS
 
 
 def _judges(path: Path, folder: Path) -> bool:
@@ -54,8 +130,8 @@ def _judges(path: Path, folder: Path) -> bool:
     return any(part.lower().split(".")[0] in _JUDGMENTS for part in path.relative_to(folder).parts)
 
 
-def _name(path: Path, folder: Path) -> str:
-    return os.fsencode(path.relative_to(folder).as_posix()).decode(errors="backslashreplace")
+def _name(path: Path) -> str:
+    return os.fsencode(path.as_posix()).decode(errors="backslashreplace")
 
 
 def _size(paths: list[Path]) -> int:

@@ -10,6 +10,7 @@ from docfreq_index.errors import InputError
 from docfreq_index.sources import delimited, json_records
 from docfreq_index.sources.fields import plain
 from docfreq_index.sources.file import File
+from docfreq_index.sources.headers import HEADER_WITHIN, find_header
 
 _QUERY_ID = {"id", "qid", "queryid", "topic", "topicid"}
 _QUERY_TEXT = {"query", "querytext", "question", "text"}
@@ -112,8 +113,8 @@ def _table(file: File, text: str, expected: str, *roles: set[str]) -> Rows:
     filled = [number for number, line in enumerate(lines) if line.strip() and line[:2] != "# "]
     if not filled:
         return
-    split = {n: re.split(f"[{delimited.DELIMITERS}]", lines[n]) for n in filled[:50]}
-    top = next((number for number in split if _columns(split[number], *roles)), filled[0])
+    split = delimited.split_singly({number: lines[number] for number in filled[:HEADER_WITHIN]})
+    top = find_header(split, roles, least=len(roles)) or filled[0]
     if _GRADE in roles and len(split[top]) < len(roles):  # TREC's columns part at any white space
         rows = [(number + 1, lines[number].split()) for number in filled]
     else:

@@ -1,17 +1,16 @@
 """Parquet. Only the id, text and title become Python values; other columns pass through."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import chain
 from typing import IO, Any
 
 from docfreq_index.errors import InputError, needs_extra
 from docfreq_index.settings import Settings
-from docfreq_index.sources.batch import MAX_ROWS, Batch, Layout, Row
-from docfreq_index.sources.fields import Fields
+from docfreq_index.sources.batch import MAX_ROWS, Batch, Layout
+from docfreq_index.sources.fields import SAMPLE, Fields
 from docfreq_index.sources.file import CHUNK_BYTES, File
-
-SIGNATURE = b"PAR1"
+from docfreq_index.sources.nested import Row
 
 
 def read(file: File, settings: Settings) -> Iterator[Batch]:
@@ -23,15 +22,18 @@ def read(file: File, settings: Settings) -> Iterator[Batch]:
         try:
             table = pq.ParquetFile(stream, buffer_size=CHUNK_BYTES, pre_buffer=False)
             schema = table.schema_arrow
-            fields = Fields.find(schema.names, settings, file.name)
             layout = Layout("parquet", tuple(f"{column.name}: {column.type}" for column in schema))
             empty = pa.RecordBatch.from_pylist([], schema=schema)
+            arrows = table.iter_batches(_rows_per_batch(table.metadata))
+            first = next(arrows, empty)
+            fields = Fields.find(_sample(first), settings, file.name)
+            file.note(fields.describe())
             done = 0
-            for arrow in chain([empty], table.iter_batches(_rows_per_batch(table.metadata))):
-                rows = arrow.select(list(dict.fromkeys(fields.names))).to_pylist()
+            for arrow in chain([first], arrows):
+                rows = arrow.select(list({path[0] for path in fields.paths})).to_pylist()
                 places = [f"{file.name}, row {done + row + 1}" for row in range(len(rows))]
                 done += len(rows)
-                yield Batch(file.name, layout, fields, rows, places, settings.html, arrow)
+                yield Batch(file.name, layout, fields, rows, places, arrow)
         except (pa.ArrowException, UnicodeDecodeError) as error:
             raise InputError(f"{file.name}: damaged, or not Parquet ({error})") from error
 
@@ -61,7 +63,7 @@ def _as_arrow(batch: Batch) -> Any:
     import pyarrow as pa
 
     arrow = batch.arrow
-    for name in batch.fields.texts:
+    for name in {path[0] for path in batch.fields.texts}:
         column = arrow.schema.field(name)
         texts = pa.array([row[name] for row in batch.rows], column.type)
         arrow = arrow.set_column(arrow.schema.get_field_index(name), column, texts)
@@ -69,6 +71,18 @@ def _as_arrow(batch: Batch) -> Any:
         texts = pa.array([row[batch.added] for row in batch.rows], pa.string())
         arrow = arrow.append_column(batch.added, texts)
     return arrow
+
+
+def _sample(arrow: Any) -> list[Row]:
+    """The first rows, or one of nulls if there are none."""
+    rows: list[Row] = [
+        dict.fromkeys(arrow.schema.names) for _ in range(min(len(arrow), SAMPLE) or 1)
+    ]
+    for name, column in zip(arrow.schema.names, arrow.columns, strict=True):
+        with suppress(ValueError, OverflowError):  # a time that Python has no value for
+            for row, value in zip(rows, column[:SAMPLE].to_pylist(), strict=False):
+                row[name] = value
+    return rows
 
 
 def _rows_per_batch(metadata: Any) -> int:

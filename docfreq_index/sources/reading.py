@@ -1,21 +1,28 @@
 """From the names of sources to batches of records, and from those to documents."""
 
 import os
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby
+from pathlib import Path
 from typing import Any
 
-from docfreq_index.errors import InputError
+from docfreq_index.errors import InputError, MissingExtraError
 from docfreq_index.settings import Settings
-from docfreq_index.sources import delimited, json_records, parquet
+from docfreq_index.sources import delimited, json_records, mail, parquet, pdf, workbooks
 from docfreq_index.sources.batch import Batch, Document, Entry, Layout, batched
-from docfreq_index.sources.file import File, NotTextError
+from docfreq_index.sources.fields import Fields
+from docfreq_index.sources.file import File, UnreadableError
 from docfreq_index.sources.folders import files_in
-from docfreq_index.sources.markup import title_and_text
+from docfreq_index.sources.markup import Markup, Page
 
 PathLike = str | os.PathLike[str]
 
 _BY_FIRST_CHARACTER = {"{": "json", "[": "json", "": "json", "<": "html"}
+_BY_SIGNATURE = {b"PAR1": "parquet", b"%PDF-": "pdf"}
+_LONGEST_STUB = 500  # characters, in a page that sends the browser on
+
+DOCUMENT_FIELDS = Fields(("id",), {("text",): Markup.NEVER}, ("title",))
 
 
 def read_documents(
@@ -33,34 +40,31 @@ def find_files(source: PathLike, settings: Settings, among_others: bool = False)
     if source == "":
         raise InputError("the name of a source is empty")
     file = File.named(source, settings.encoding)
+    file.among_others = among_others
     if file.path is None:
         return [file]
     if file.path.is_dir():
-        return files_in(file.path, file.encoding, f"{file.path.as_posix()}/" * among_others)
+        return files_in(file.path, settings, among_others)
     if not file.path.exists():
         raise InputError(f"{file.name}: no such file or folder")
+    file.relative = Path(file.path.name)
     return [file]
 
 
 def read_batches(files: Iterable[File], settings: Settings) -> Iterator[Batch]:
     """The records of some files, a few megabytes at a time."""
-    for are_pages, group in groupby(files, lambda file: file.id is not None):
-        if are_pages:
-            yield from _page_batches(_pages(group, settings))
-        else:
-            for file in group:
-                yield from _read(file, settings)
+    return _Reader(settings).batches(files)
 
 
 def record_batches(
-    source: str, records: Iterable[Mapping[str, Any]], settings: Settings
+    file: File, records: Iterable[Mapping[str, Any]], settings: Settings | Fields
 ) -> Iterator[Batch]:
-    """Batches of records that come from somewhere other than a file."""
+    """Batches of records that come from a plugin or an index, which `file` names."""
     entries = (
-        (f"{source}, row {number}", dict(record), sum(len(str(cell)) for cell in record.values()))
-        for number, record in enumerate(records, 1)
+        (f"{file.name}, row {n}", dict(record), sum(len(str(cell)) for cell in record.values()))
+        for n, record in enumerate(records, 1)
     )
-    return batched(source, Layout(), entries, settings)
+    return batched(file, Layout(), entries, settings)
 
 
 def documents_in(batches: Iterable[Batch]) -> Iterator[Document]:
@@ -78,44 +82,96 @@ def documents_in(batches: Iterable[Batch]) -> Iterator[Document]:
         yield from documents
 
 
-def _read(file: File, settings: Settings) -> Iterator[Batch]:
-    if file.format == "parquet" or (file.format is None and _starts_as_parquet(file)):
-        return parquet.read(file, settings)
-    chunks = file.chunks()
-    start = next(chunks)
-    chunks = chain([start], chunks)
-    match file.format or _BY_FIRST_CHARACTER.get(start.lstrip()[:1], "csv"):
-        case "json":
-            return json_records.read(file, chunks, settings)
-        case "csv":
-            return delimited.read(file, chunks, settings)
-        case kind:
-            return _page_batches([_page(file, file.text(chunks), kind == "html" or settings.html)])
+class _Reader:
+    """Reads some files once. Those that are a document each are gathered into batches."""
 
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._remarks: dict[str, list[File]] = {}  # the pages to which each applies
 
-def _starts_as_parquet(file: File) -> bool:
-    if not (file.path and file.path.is_file()):  # a pipe can be read only once
-        return False
-    with file.open() as stream:
-        return stream.read(len(parquet.SIGNATURE)) == parquet.SIGNATURE
+    def batches(self, files: Iterable[File]) -> Iterator[Batch]:
+        parts = chain.from_iterable(map(self._or_skipped, files))
+        given = False
+        for are_batches, group in groupby(parts, lambda part: isinstance(part, Batch)):
+            alike: Any = group
+            yield from alike if are_batches else _page_batches(alike)
+            given = True
+        if not given:
+            yield from _page_batches([])
+        for remark, pages in self._remarks.items():
+            others = f" (and {len(pages) - 1:,} more)" * (len(pages) > 1)
+            pages[0].note(remark + others)
 
-
-def _pages(files: Iterable[File], settings: Settings) -> Iterator[Entry]:
-    for file in files:
+    def _or_skipped(self, file: File) -> Iterator[Batch | Entry]:
         try:
-            yield _page(file, file.text(), file.format == "html" or settings.html)
-        except NotTextError:
-            file.note(f"skipped {file.id}, which is not text")
+            yield from self._read(file)
+        except MissingExtraError as error:
+            if not (file.among_others and file.format == "pdf"):  # as beside a site's pages
+                raise
+            self._remark(file, f"skipped, as {error}")
+        except UnreadableError as error:
+            if not file.among_others:
+                raise
+            file.warn(f"Skipped {error}")
+
+    def _read(self, file: File) -> Iterable[Batch | Entry]:
+        file.format = file.format or _format_by_signature(file)
+        match file.format:
+            case "parquet":
+                return parquet.read(file, self._settings)
+            case "workbook":
+                return workbooks.read(file, self._settings)
+            case "mbox":
+                return batched(file, Layout(), mail.messages(file), DOCUMENT_FIELDS)
+            case "message":
+                return [_page(file, *mail.subject_and_text(file.data(), file, file.name))]
+            case "pdf":
+                return [_page(file, *pdf.title_and_text(file))]
+        chunks = file.chunks()
+        start = next(chunks)
+        chunks = chain([start], chunks)
+        guess = "text" if file.id else _BY_FIRST_CHARACTER.get(start.lstrip()[:1], "csv")
+        match file.format or guess:
+            case "json":
+                return json_records.read(file, chunks, self._settings)
+            case "csv":
+                return delimited.read(file, chunks, self._settings)
+            case "text" if not self._settings.html:
+                return [_page(file, None, file.text(chunks))]
+        file.format = "html"
+        return self._html(file, file.text(chunks))
+
+    def _html(self, file: File, html: str) -> Iterator[Entry]:
+        page = Page(html, file.name, self._settings.select, self._settings.drop)
+        if not page.roots and self._settings.select:
+            self._remark(file, "nothing in it matches --select")
+        redirects, title, text = page.redirects(), page.title(), page.take_text()
+        if redirects and len(text) < _LONGEST_STUB:
+            self._remark(file, "skipped, as it only redirects")
+        else:
+            yield _page(file, title, text)
+
+    def _remark(self, file: File, remark: str) -> None:
+        self._remarks.setdefault(remark, []).append(file)
 
 
-def _page(file: File, content: str, is_html: bool) -> Entry:
-    row = {"id": file.id or file.name}
-    if is_html:
-        row["title"], row["text"] = title_and_text(content, file.name)
-    else:
-        row["text"] = content
-    return file.name, row, len(content)
+def _format_by_signature(file: File) -> str | None:
+    if file.path is None:
+        start = sys.stdin.buffer.peek()  # type: ignore[union-attr]
+    elif file.path.is_file():
+        with file.open() as stream:
+            start = stream.read(1000)
+    else:  # a pipe can be opened only once
+        return None
+    if mail.SEPARATOR.match(start):
+        return "mbox"
+    return next((name for mark, name in _BY_SIGNATURE.items() if start.startswith(mark)), None)
+
+
+def _page(file: File, title: str | None, text: str) -> Entry:
+    row = {"id": file.id or file.name, "title": title, "text": text}
+    return file.name, {key: value for key, value in row.items() if value is not None}, len(text)
 
 
 def _page_batches(pages: Iterable[Entry]) -> Iterator[Batch]:
-    return batched("pages", Layout(), pages, Settings())  # the settings' fields are a table's
+    return batched(File("pages", None), Layout(pages=True), pages, DOCUMENT_FIELDS)

@@ -1,6 +1,7 @@
 """Batches back into the format that they came from."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from itertools import chain
@@ -10,8 +11,11 @@ from typing import IO
 from docfreq_index.errors import InputError
 from docfreq_index.sources import delimited, json_records, parquet
 from docfreq_index.sources.batch import Batch, Layout
-from docfreq_index.sources.file import COMPRESSIONS, TABLES, format_of, suffix_of
-from docfreq_index.storage import replacing
+from docfreq_index.sources.fields import REPEAT
+from docfreq_index.sources.file import COMPRESSIONS, TABLES, File, format_of, suffix_of
+from docfreq_index.storage import is_saved_file, replacing
+
+_JSON_START = re.compile(rb'\s*(\[\s*\]|\[?\s*\{\s*")')
 
 
 def write_batches(batches: Iterable[Batch], stream: IO[bytes], jsonl: bool = False) -> None:
@@ -25,10 +29,11 @@ def write_batches(batches: Iterable[Batch], stream: IO[bytes], jsonl: bool = Fal
             for batch in batches:
                 stream.write(b"".join(row + b"\n" for row in _json_rows(batch)))
         case "json":
-            stream.write(b"[")
+            before, after = layout.wrapper
+            stream.write(before + b"[")
             for number, row in enumerate(chain.from_iterable(map(_json_rows, batches))):
                 stream.write((b",\n" if number else b"\n") + row)
-            stream.write(b"\n]\n")
+            stream.write(b"\n]" + after + b"\n")
         case "csv":
             stream.write(codecs.BOM_UTF8 * layout.byte_order_mark)
             stream.write(delimited.encode([layout.header] if layout.header else [], layout))
@@ -45,9 +50,28 @@ def save_batches(batches: Iterable[Batch], path: Path, jsonl: bool = False) -> N
     written = "jsonl" if jsonl else first.layout.format
     if format_of(path) in TABLES and format_of(path) != written.replace("jsonl", "json"):
         raise InputError(f"{path}: the records would be written as {written}; name the file so")
+    if path.is_file() and path.stat().st_size and not _holds(path, written, first.layout):
+        raise InputError(
+            f"{path}: exists, and is not such a table; delete it or write to another file"
+        )
     compress = COMPRESSIONS.get(path.suffix.lower())
     with replacing(path) as file, compress(file, "wb") if compress else nullcontext(file) as stream:
         write_batches(batches, stream, jsonl)
+
+
+def _holds(path: Path, format: str, layout: Layout) -> bool:
+    """Whether a file that is about to be replaced starts as the new one will."""
+    with File.named(path).open() as stream:
+        start = stream.read(4096).removeprefix(codecs.BOM_UTF8)
+    if format == "parquet":
+        return start.startswith(b"PAR1")
+    if format != "csv":
+        return bool(_JSON_START.match(start))
+    if format_of(path) == "csv":
+        return not is_saved_file(path)
+    if layout.header:
+        return start.startswith(delimited.encode([layout.header], layout)[:100].rstrip())
+    return b"\t" in start.partition(b"\n")[0]
 
 
 def _peek(batches: Iterable[Batch]) -> tuple[Batch, Iterator[Batch]]:
@@ -69,6 +93,7 @@ def _alike(first: Batch, batches: Iterable[Batch]) -> Iterator[Batch]:
 
 
 def _json_rows(batch: Batch) -> Iterator[bytes]:
-    return map(
-        json_records.encode, batch.rows if batch.arrow is None else parquet.whole_rows(batch)
-    )
+    rows = batch.rows if batch.arrow is None else parquet.whole_rows(batch)
+    if rows and any(key.endswith(REPEAT) for key in rows[0]):
+        rows = [{key.replace(REPEAT, "_"): value for key, value in row.items()} for row in rows]
+    return map(json_records.encode, rows)

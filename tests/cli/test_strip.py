@@ -111,11 +111,11 @@ def test_never_writes_over_an_input(run, corpus_file, saved, tmp_path):
 
 
 def test_a_failure_leaves_the_old_output(strip, tmp_path):
-    (tmp_path / "out").write_text("old")
+    (tmp_path / "out").write_text('{"text": "old"}')
     outcome = strip("a.jsonl", '{"text": "a"}\n' * 20_001 + "{", "-o", tmp_path / "out")
     assert outcome.code == 1
     assert "a.jsonl, line 20002" in outcome.err
-    assert (tmp_path / "out").read_text() == "old"
+    assert (tmp_path / "out").read_text() == '{"text": "old"}'
 
 
 def test_a_terminal_gets_no_live_control_characters(strip, monkeypatch):

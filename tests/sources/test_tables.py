@@ -41,16 +41,6 @@ def table(rows=ROWS, **dialect):
     return out.getvalue()
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(name, content, **settings):
-        path = tmp_path / name
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_documents(path, Settings().replace(**settings)))
-
-    return read
-
-
 SAME = {
     "lines.jsonl": JSONL,
     "blank-rows.ndjson": "\n" + JSONL.replace("}\n", "}\r\n  \r\n"),
@@ -116,7 +106,7 @@ def test_ids_and_null_text(read):
 def test_chosen_fields(read):
     settings = {"id_field": "KEY", "text_field": ["q", "a"], "title_field": "name"}
     found = read("a.csv", "key,name,q,a,text\nk,n,why,because,other\n", **settings)
-    assert found == [Document("k", "why\n\nbecause", "n")]
+    assert found == [Document("k", "why\n\fbecause", "n")]
 
 
 def test_a_value_is_not_taken_for_the_header(read):
@@ -148,7 +138,7 @@ BAD = [
     ("a.jsonl", '{"text": "a"}\n{"text": "b\n', "line 2: not valid JSON: Unterminated"),
     ("a.jsonl", '{"text": "a"}\n{"id": 2}\n', "line 2: no field 'text'"),
     ("a.jsonl", '{"text": "a"}\n"b"\n', "line 2: expected an object"),
-    ("a.jsonl", '{"text": ["a"]}\n', "line 1: field 'text' holds list"),
+    ("a.jsonl", '{"text": {"en": "a"}}\n', "line 1: 'text' holds objects; choose among 'text.en'"),
     ("a.jsonl", '{"id": 1, "text": ""}\n\n{"id": "1", "text": ""}', "line 3: duplicate id '1'"),
     ("a.jsonl", '{"key": 1, "review": ""}', "line 1: no text field among 'key', 'review'"),
     ("a.jsonl", '{"text": "", "Body": ""}', "could be any of 'text', 'Body'; choose with --text-f"),
@@ -158,7 +148,7 @@ BAD = [
     ("a.csv", "id,text\n1,a\n2,b,c\n", "line 3: expected 2 cells and found 3"),
     ("a.csv", "id,text\n1,a\nb\n", "line 3: expected 2 cells and found 1"),
     ("a.csv", 'id,text\n1,"a\n2,b\n', "line 2: a quoted cell is not closed"),
-    ("a.csv", "text,text\na,b\n", "could be any of"),
+    ("a.csv", "text,Body\na,b\n", "could be any of"),
     ("a.csv", "label,review\ntext,b\n", "line 1: no text field among 'label', 'review'"),
     ("a.jsonl.gz", gzip.compress(JSONL.encode())[:-12], "damaged or cut short"),
     ("a.jsonl.zst", zstd.compress(JSONL.encode())[:9] + bytes(99), "damaged or cut"),
@@ -216,5 +206,10 @@ def test_a_table_is_written_back_cell_for_cell(tmp_path_factory, pairs, delimite
     with path.open("w", newline="", encoding="utf-8") as stream:
         csv.writer(stream, delimiter=delimiter).writerows(rows)
     batches = read_batches([File.named(path, "utf-8")], Settings())
-    write_batches((each.edited(list) for each in batches), out)
+    write_batches((each.with_pieces(each.pieces()[0]) for each in batches), out)
     assert out.getvalue() == path.read_bytes()
+
+
+def test_latin_2_is_told_from_its_windows_twin(read):
+    text = "Zażółć gęślą jaźń. Książka leży na stole, a świeże śliwki są już w koszyku. " * 4
+    assert read("a.csv", f'text\n"{text}"\n'.encode("iso8859-2"))[0].text == text

@@ -30,7 +30,7 @@ def test_aliases_and_merges(saved):
 
 BAD = {
     "line 2: 'a' is given twice": "a: 1\na: 2",
-    "line 2: a second document": "a: 1\n---\na: 2",
+    "a second document": "a: 1\n---\na: 2",
     "line 1: tags are not read": "a: !word",
     "line 2: not valid YAML": "a: 1\n b: 2",
     "line 1: not valid YAML.*UTF-8": "a: \x00",

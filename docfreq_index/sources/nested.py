@@ -1,0 +1,52 @@
+"""The texts inside a record that has objects and lists in it."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+type Row = dict[str, Any]
+type KeyPath = tuple[str, ...]  # from a record down to a value, through any lists on the way
+
+# An object stands for these members: WordPress's {"rendered": ...}, a comment's {"body": ...}.
+TEXT_MEMBERS = frozenset({"text", "body", "content", "contents", "rendered"})
+
+
+def map_texts(value: Any, path: KeyPath, change: Callable[[Any], Any]) -> Any:
+    """A copy of the value in which `change` has gone over each text at the path, in order."""
+    if isinstance(value, list):
+        return [map_texts(item, path, change) for item in value]
+    if isinstance(value, dict):
+        keys = [key for key in value if (key == path[0] if path else key in TEXT_MEMBERS)]
+        return value | {key: map_texts(value[key], path[1:], change) for key in keys}
+    return value if path or is_null(value) else change(value)
+
+
+def texts_at(value: Any, path: KeyPath) -> list[Any]:
+    """The values that `map_texts` would change."""
+    found: list[Any] = []
+    map_texts(value, path, found.append)
+    return found
+
+
+def members(value: Any, path: KeyPath = (), *, lists: bool = True) -> Iterator[tuple[KeyPath, Any]]:
+    """Every value inside this one, with its path. The items of a list have the list's path."""
+    if isinstance(value, dict):
+        for key, member in value.items():
+            yield (*path, key), member
+            yield from members(member, (*path, key), lists=lists)
+    elif isinstance(value, list) and lists:
+        for item in value:
+            yield path, item
+            yield from members(item, path)
+
+
+def replaced(value: Any, path: KeyPath, new: Any) -> Any:
+    """A copy of the object with a new value at a path that passes through no list."""
+    return value | {path[0]: replaced(value[path[0]], path[1:], new)} if path else new
+
+
+def dotted(path: KeyPath) -> str:
+    return ".".join(path)
+
+
+def is_null(value: Any) -> bool:
+    return value is None or value != value  # data frames write a missing value as NaN
