@@ -39,7 +39,7 @@ def test_a_closed_pipe_is_no_error(corpus_file, command):
         process.stdout.close()
         errors = process.stderr.read().decode()
     assert process.returncode in (0, 1)
-    assert "pipe" not in errors.lower()
+    assert "broken" not in errors.lower()
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
