@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from docfreq_index import Settings
+from docfreq_index import Analysis, Settings
 from docfreq_index.errors import InputError
 from docfreq_sqlite import source
 
@@ -67,6 +67,8 @@ def test_stems_are_not_exported_as_words(run, database):
     assert (refused.code, refused.out) == (1, "")
     assert "holds stems" in refused.err
     assert "'privaci' is in 156 of 300" in run("related", path, "Privacy").err
+    run("analyze", path, "-o", saved := path.with_name("saved.docfreq"))
+    assert Analysis.load(saved, analyzer=source(str(path), Settings()).analyzer).analyzer.stems
 
 
 def made(folder, script):
