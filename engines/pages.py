@@ -27,6 +27,7 @@ AWKWARD = """
     __init__ 目次 のは 한국어abc ภาษาไทย x² ＡＢＣ１２ l·l GitHub my-site.com 2020-2024 covid-19
     mp3-player a-b-c 1.2.3 and/or /usr/bin index.html e.g. U.S.A. café.com first.last@acme.co.uk
     www.acme.com/a/b?c=1 2nd 12.5kg C++ $5 a=b ｶﾀｶﾅ up-2-date 3-way co\xadop (one), "two".
+    https://acme.com/about
 """
 
 

@@ -19,6 +19,6 @@ def test_the_stoplist(postgresql, folder):
 
 def test_we_find_the_words_that_it_finds(postgresql):
     host, text = HOSTS["postgresql"], pages.AWKWARD
-    tokens = "SELECT lower(token) FROM ts_debug('english', :'text') WHERE alias <> 'blank'"
+    tokens = "SELECT lower(token) FROM ts_debug('english', :'text') WHERE dictionaries <> '{}'"
     ours = [host.fold(text[start:end]) for start, end in host.tokenizer(text)]
     assert ours == postgresql.sql(tokens, text=text)

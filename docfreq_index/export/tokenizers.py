@@ -73,7 +73,8 @@ _HOST = r"[a0]++(?:[-_.][a0]++){0,20}\.aa++(?!0)"
 _PART = r"(?>0*+[aeghkt9][aeghkt90mz]*)"
 _POSTGRESQL = re.compile(
     rf"""
-      [a0]++(?:[-_.][a0]++){{0,20}}@{_HOST}           # an e-mail address
+      (?P<protocol>a++://)  # which is not indexed
+    | [a0]++(?:[-_.][a0]++){{0,20}}@{_HOST}  # an e-mail address
     | (?P<host>{_HOST})(?P<path>/[a0!#-;=?@\[\]_~]+)?  # a host or a URL
     | [-+]?0++(?:\.0++)++ | [-+]0++ | 0++(?![aeghkt9])  # a number
     | (?:[a0]++(?:\.(?=[a0_])|/)|/)(?:[a0_][-a0_]*+(?:[./](?=[a0_]))?)++  # a file
@@ -87,7 +88,8 @@ _POSTGRESQL = re.compile(
 def postgresql(text: str) -> Iterator[tuple[int, int]]:
     """Addresses and numbers are whole. A URL or hyphenated word comes whole and in its parts."""
     for found in _POSTGRESQL.finditer(text.translate(_SHAPES)):
-        yield found.span()
+        if not found["protocol"]:
+            yield found.span()
         if found["path"]:
             yield from (found.span("host"), found.span("path"))
         elif found["compound"]:
