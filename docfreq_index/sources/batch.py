@@ -13,7 +13,7 @@ from docfreq_index.settings import Settings
 from docfreq_index.sources.fields import Fields
 from docfreq_index.sources.file import CHUNK_BYTES, MAX_CHARACTERS, File, too_large
 from docfreq_index.sources.markup import Markup, cell_text
-from docfreq_index.sources.nested import KeyPath, Row, dotted, is_null, map_texts, texts_at
+from docfreq_index.sources.nested import KeyPath, Row, column, dotted, is_null, map_texts, texts_at
 
 type Entry = tuple[int | str, Row, int]  # a row's place, the row, and about its size
 
@@ -73,7 +73,11 @@ class Batch:
         texts, rows = self.pieces()
         if rows != range(len(self.rows)):
             texts = self.joined(texts, rows, EDGE)
-        ids = [id or str(number) for number, id in enumerate(self._ids(), first_number)]
+        given = column(self.rows, self.fields.id) if self.fields.id else [""] * len(texts)
+        ids = [
+            (id.strip() if type(id) is str else _as_id(id)) or str(number)
+            for number, id in enumerate(given, first_number)
+        ]
         return list(map(Document, ids, texts, self._titles(), strict=True))
 
     def pieces(self) -> tuple[list[str], Sequence[int]]:
@@ -120,8 +124,8 @@ class Batch:
 
     def _pieces(self, path: KeyPath, markup: Markup) -> tuple[list[str], Sequence[int]]:
         rows: Sequence[int] = range(len(self.rows))
-        texts: list[Any] = [row.get(path[0]) for row in self.rows]
-        if len(path) > 1 or set(map(type, texts)) != {str}:
+        texts = column(self.rows, path)
+        if set(map(type, texts)) != {str}:
             found = [(text, row) for row in rows for text in self._texts_at(path, row)]
             texts, rows = [text for text, _ in found], [row for _, row in found]
         longest = max(texts, key=len, default="")
@@ -143,12 +147,6 @@ class Batch:
         if bytes in map(type, values):
             raise InputError(f"{self.place(row)}: field {dotted(path)!r} holds bytes, not text")
         return list(map(str, values))
-
-    def _ids(self) -> list[str]:
-        values: list[Any] = self.rows if self.fields.id else [None] * len(self.rows)
-        for key in self.fields.id or ():
-            values = [value.get(key) if isinstance(value, dict) else None for value in values]
-        return list(map(_as_id, values))
 
     def _titles(self) -> list[str]:
         if not self.fields.title:
@@ -203,8 +201,6 @@ def _place(source: str, place: int | str) -> str:
 
 
 def _as_id(value: Any) -> str:
-    if type(value) is str:
-        return value.strip()
     if is_null(value):
         return ""
     if isinstance(value, float | Decimal):  # whole numbers in a column with gaps come as 7.0

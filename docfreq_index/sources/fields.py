@@ -11,7 +11,15 @@ from typing import Self
 from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
 from docfreq_index.sources.markup import Markup, markup_of
-from docfreq_index.sources.nested import TEXT_MEMBERS, KeyPath, Row, dotted, members, texts_at
+from docfreq_index.sources.nested import (
+    SAMPLE,
+    TEXT_MEMBERS,
+    KeyPath,
+    Row,
+    dotted,
+    members,
+    texts_at,
+)
 
 type Ranks = Sequence[Collection[str]]  # a name counts only where none of a higher rank is
 
@@ -25,7 +33,6 @@ TEXT_NAMES: Ranks = (
 )
 REPEAT = "\u2063"  # ends the key of a column whose name an earlier one has too; it is invisible
 
-SAMPLE = 100  # rows
 _MUCH_LONGER = 3  # times the words
 _FEWEST_RIVAL_WORDS = 20  # in a row, on average: less is a name or an address
 

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterable, Iterator
 from compression import zstd
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, Self
 
@@ -121,10 +122,12 @@ class File:
     def data(self) -> bytes:
         """All of the file's bytes, for a format that cannot be read as a stream."""
         with self.open() as stream:
-            data = stream.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise InputError(f"{self.name}: over the limit of {MAX_BYTES:,} bytes")
-        return data
+            data = bytearray()
+            while piece := stream.read(io.DEFAULT_BUFFER_SIZE):
+                data += piece
+                if len(data) > MAX_BYTES:
+                    raise InputError(f"{self.name}: over the limit of {MAX_BYTES:,} bytes")
+        return bytes(data)
 
     def chunks(self) -> Iterator[str]:
         """The file's text, in at least one piece, with its line ends as they are."""
@@ -151,8 +154,11 @@ class File:
 
     def lines(self, chunks: Iterable[str] | None = None) -> Iterator[str]:
         """The lines of the file, or of `chunks` of it, each with its own line end."""
+        return chain.from_iterable(self._whole_lines(chunks or self.chunks()))
+
+    def _whole_lines(self, chunks: Iterable[str]) -> Iterator[list[str]]:
         last, number = "", 1
-        for chunk in chunks or self.chunks():
+        for chunk in chunks:
             # The last line waits for the next chunk, which may continue it.
             lines = io.StringIO(chunk, newline="").readlines()
             if last.endswith("\n") or (last.endswith("\r") and not chunk.startswith("\n")):
@@ -163,9 +169,9 @@ class File:
                 raise too_large(f"{self.name}, line {number}")
             last = lines.pop()
             number += len(lines)
-            yield from lines
+            yield lines
         if last:
-            yield last
+            yield [last]
 
     def text(self, chunks: Iterable[str] | None = None) -> str:
         """The whole of the file, or of `chunks` of it, with plain line ends."""

@@ -22,14 +22,15 @@ log = logging.getLogger(__name__)
 
 def files_in(folder: Path, settings: Settings, among_others: bool = False) -> list[File]:
     """A folder's pages, or else its tables. The rest is reported, but for a site's assets."""
-    names = {path: path.relative_to(folder) for path in walk(folder)}
+    depth = len(folder.parts)
+    names = {path: Path(*path.parts[depth:]) for path in walk(folder)}
     paths = [path for path, name in names.items() if _is_wanted(name, settings)]
     by_suffix = {Path(pattern).suffix.lower() for pattern in settings.include} - {""}
     visible = [path for path in paths if not path.name.startswith(".") and path.is_file()]
     formats = {path: _format(path) for path in visible}
-    twins = {path for path in _twins(formats, folder) if suffix_of(path) not in by_suffix}
+    twins = {path for path in _twins(formats) if suffix_of(path) not in by_suffix}
     single = [path for path in visible if path not in twins]
-    tables = [path for path in single if formats[path] in TABLES and not _judges(path, folder)]
+    tables = [path for path in single if formats[path] in TABLES and not _judges(names[path])]
     pages = [path for path in single if _is_page(path, formats[path], by_suffix)]
     texts = [path for path in pages if formats[path] != "pdf"]  # whose size is not their text's
     as_pages = len(pages) >= _FEWEST_PAGES or (pages and _size(texts) >= _size(tables))
@@ -65,7 +66,7 @@ def files_in(folder: Path, settings: Settings, among_others: bool = False) -> li
 
 def walk(folder: Path) -> Iterator[Path]:
     """Every file below a folder, in order. Hidden and linked folders are given, not entered."""
-    for path in sorted(folder.iterdir()):
+    for path in sorted(folder.iterdir(), key=lambda path: path.name):
         if not path.is_dir() or path.is_symlink():
             yield path
         elif path.name == "tmp" and _is_maildir(folder):  # mail that is still being delivered
@@ -96,19 +97,24 @@ def _format(path: Path) -> str | None:
     return "message" if in_maildir else format_of(path)
 
 
-def _twins(formats: dict[Path, str | None], folder: Path) -> Iterator[Path]:
+def _twins(formats: dict[Path, str | None]) -> Iterator[Path]:
     """The files that say what another does: a link to it, its source, or its printed form."""
-    beside = {(path.with_suffix(""), format) for path, format in formats.items()}
-    root = folder.resolve()
-    real = {str(root / path.relative_to(folder)) for path in formats}
+    beside = {(_stem(path), format) for path, format in formats.items()}
+    links = {path for path in formats if path.is_symlink()}
+    targets = {path.resolve() for path in formats.keys() - links} if links else set()
     for path, format in formats.items():
-        stem = path.with_suffix("")
-        if "_sources" in path.parts:  # Sphinx keeps page.rst.txt there
-            stem = Path(*(part for part in stem.parts if part != "_sources")).with_suffix("")
-        if any((stem, first) in beside for first in _SECOND_TO.get(format or "", ())) or (
-            path.is_symlink() and os.path.realpath(path) in real
-        ):
+        is_second = any(
+            (_stem(path), first) in beside for first in _SECOND_TO.get(format or "", ())
+        )
+        if is_second or (path in links and path.resolve() in targets):
             yield path
+
+
+def _stem(path: Path) -> tuple[str, ...]:
+    *folders, _ = path.parts
+    if "_sources" in folders:  # Sphinx keeps page.rst.txt there
+        return *(name for name in folders if name != "_sources"), Path(path.stem).stem
+    return *folders, path.stem
 
 
 def _is_page(path: Path, format: str | None, asked_for: set[str]) -> bool:
@@ -125,9 +131,9 @@ def _is_asset(path: Path) -> bool:
     return kind.startswith(_MEDIA) or suffix_of(path) in _OTHER_ASSETS
 
 
-def _judges(path: Path, folder: Path) -> bool:
+def _judges(name: Path) -> bool:
     """Whether a table holds a test collection's queries or judgments, as in BEIR's folders."""
-    return any(part.lower().split(".")[0] in _JUDGMENTS for part in path.relative_to(folder).parts)
+    return any(part.lower().split(".")[0] in _JUDGMENTS for part in name.parts)
 
 
 def _name(path: Path) -> str:

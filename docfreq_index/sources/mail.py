@@ -48,8 +48,9 @@ def subject_and_text(data: bytes, file: File, name: str) -> tuple[str, str]:
     if any(isinstance(defect, _LOSSES) for part in message.walk() for defect in part.defects):
         file.warn(f"{name}: damaged or cut short; read what there is")
     subject = next((value for key, value in message.raw_items() if key.lower() == "subject"), "")
-    title = str(policy.default.header_fetch_parse("subject", subject))
-    return " ".join(title.split()), text.replace("\r\n", "\n").strip()
+    if "=?" in subject or not subject.isascii():  # decoding takes longer than all the rest
+        subject = str(policy.default.header_fetch_parse("subject", subject))
+    return " ".join(subject.split()), text.replace("\r\n", "\n").strip()
 
 
 def _split(file: File) -> Iterator[bytes]:

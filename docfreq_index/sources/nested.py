@@ -6,6 +6,8 @@ from typing import Any
 type Row = dict[str, Any]
 type KeyPath = tuple[str, ...]  # from a record down to a value, through any lists on the way
 
+SAMPLE = 100  # rows or items that are looked at to learn their shape
+
 # An object stands for these members: WordPress's {"rendered": ...}, a comment's {"body": ...}.
 TEXT_MEMBERS = frozenset({"text", "body", "content", "contents", "rendered"})
 
@@ -27,14 +29,22 @@ def texts_at(value: Any, path: KeyPath) -> list[Any]:
     return found
 
 
+def column(rows: list[Row], path: KeyPath) -> list[Any]:
+    """Each row's value at a path, or None where anything but objects is on the way."""
+    values = [row.get(path[0]) for row in rows]
+    for key in path[1:]:
+        values = [value.get(key) if type(value) is dict else None for value in values]
+    return values
+
+
 def members(value: Any, path: KeyPath = (), *, lists: bool = True) -> Iterator[tuple[KeyPath, Any]]:
-    """Every value inside this one, with its path. The items of a list have the list's path."""
+    """The values inside this one, with their paths. A list gives its first items, at its path."""
     if isinstance(value, dict):
         for key, member in value.items():
             yield (*path, key), member
             yield from members(member, (*path, key), lists=lists)
     elif isinstance(value, list) and lists:
-        for item in value:
+        for item in value[:SAMPLE]:
             yield path, item
             yield from members(item, path)
 

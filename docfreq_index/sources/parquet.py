@@ -8,9 +8,9 @@ from typing import IO, Any
 from docfreq_index.errors import InputError, needs_extra
 from docfreq_index.settings import Settings
 from docfreq_index.sources.batch import MAX_ROWS, Batch, Layout
-from docfreq_index.sources.fields import SAMPLE, Fields
+from docfreq_index.sources.fields import Fields
 from docfreq_index.sources.file import CHUNK_BYTES, File
-from docfreq_index.sources.nested import Row
+from docfreq_index.sources.nested import SAMPLE, Row
 
 
 def read(file: File, settings: Settings) -> Iterator[Batch]:
