@@ -6,9 +6,11 @@ python -m benchmarks.readers DATA
 import csv
 import json
 import mailbox
+import os
 import time
 from email import message_from_bytes
 from email.header import decode_header, make_header
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from textwrap import wrap
@@ -19,7 +21,8 @@ from pypdfium2 import PdfDocument
 from python_calamine import load_workbook
 from selectolax.lexbor import LexborHTMLParser
 
-from benchmarks.harness import header, records, row
+from benchmarks.harness import data_folder, header, records, row
+from docfreq_index.loading import load_analysis, save_stripped
 from docfreq_index.sources import read_documents
 from tests.sources.files import fill, mbox, message, pdf, workbook
 
@@ -108,13 +111,16 @@ FORMATS = {
 }
 
 
-def cpu_time(job, path):
-    start = time.process_time()
-    job(path)
-    return time.process_time() - start
+def least_cpu_times(jobs, path):
+    def cpu_time(job):
+        start = time.process_time()
+        job(path)
+        return time.process_time() - start
+
+    return map(min, zip(*(list(map(cpu_time, jobs)) for _ in range(5)), strict=True))
 
 
-def main():
+def time_readers():
     plain = str.maketrans("", "", "()\\<>&\x02\x03")
     corpus = [{"id": r["id"], "text": r["text"].translate(plain)} for r in records("reuters")]
     header("Input", "MB", "Reader, CPU ms", "Library alone", "Ratio")
@@ -124,12 +130,23 @@ def main():
                 path = Path(folder, name)
                 write(path, corpus[:size])
                 jobs = (lambda path: list(read_documents(path)), parse)
-                rounds = [[cpu_time(job, path) for job in jobs] for _ in range(5)]
-                ours, alone = map(min, zip(*rounds, strict=True))
+                ours, alone = least_cpu_times(jobs, path)
                 megabytes = sum(f.stat().st_size for f in Path(folder).rglob("*.*")) / 1e6
                 times = f"{1000 * ours:.0f}", f"{1000 * alone:.0f}"
                 row(name, f"{megabytes:.1f}", *times, f"{ours / alone:.2f}")
 
 
+def time_template_field():
+    header("Corpus", "strip, CPU ms", "With --template-field", "Ratio")
+    for name in "issues", "reuters":
+        source = data_folder() / name / "docs.jsonl.gz"
+        analysis = load_analysis(source)
+        strip = partial(save_stripped, source, analysis=analysis)
+        jobs = partial(strip, template_field="cut"), strip
+        moving, plain = least_cpu_times(jobs, os.devnull)
+        row(name, f"{1000 * plain:.0f}", f"{1000 * moving:.0f}", f"{moving / plain:.2f}")
+
+
 if __name__ == "__main__":
-    main()
+    time_readers()
+    time_template_field()

@@ -105,14 +105,13 @@ def _folder_writer(
     corpus: Corpus, sources: list[str], folder: Path, format: str, template_field: str | None
 ) -> Writer:
     """Whatever would stop the writing is refused here, before the long work."""
-    from docfreq_index.sources.file import TABLES
+    from docfreq_index.sources.file import PAGES
     from docfreq_index.sources.mirroring import check_unused, save_folder, save_marked_site
 
     files, settings, site = corpus.files(), corpus.settings, Path(sources[0])
     check_unused(folder, map(Path, sources))
-    if (template_field or format == "jsonl") and any(
-        f.format not in (*TABLES, "mbox") for f in files
-    ):
+    has_pages = any(file.format in PAGES or (file.id and not file.format) for file in files)
+    if has_pages and (template_field or format == "jsonl"):
         raise InputError("pages in a folder have no fields: give -o FILE.jsonl")
     if format == "pagefind":
         if len(sources) > 1 or not site.is_dir() or all(f.format != "html" for f in files):

@@ -70,9 +70,7 @@ class Batch:
 
     def documents(self, first_number: int = 1) -> list[Document]:
         """The rows as documents. One with no id gets its number."""
-        texts, rows = self.pieces()
-        if rows != range(len(self.rows)):
-            texts = self.joined(texts, rows, EDGE)
+        texts = self.joined(*self.pieces(), EDGE)
         given = column(self.rows, self.fields.id) if self.fields.id else [""] * len(texts)
         ids = [
             (id.strip() if type(id) is str else _as_id(id)) or str(number)
@@ -87,8 +85,10 @@ class Batch:
             return found[0]
         return [t for texts, _ in found for t in texts], [r for _, rows in found for r in rows]
 
-    def joined(self, texts: Iterable[str], rows: Iterable[int], gap: str) -> list[str]:
+    def joined(self, texts: Iterable[str], rows: Sequence[int], gap: str) -> list[str]:
         """One text for each row, out of its pieces."""
+        if rows == range(len(self.rows)):
+            return list(texts)
         by_row: list[list[str]] = [[] for _ in self.rows]
         for text, row in zip(texts, rows, strict=True):
             if text:
@@ -158,7 +158,7 @@ class Batch:
         )
         if markup is Markup.MOSTLY:
             titles = list(map(unescape, titles))
-        return titles if rows == range(len(self.rows)) else self.joined(titles, rows, " ")
+        return self.joined(titles, rows, " ")
 
 
 def as_text_cell(text: str) -> str:

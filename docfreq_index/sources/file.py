@@ -44,6 +44,7 @@ _FORMATS = {
     "text": ".txt .text .md .markdown .rst",
 }
 _FORMAT_OF = {suffix: name for name, suffixes in _FORMATS.items() for suffix in suffixes.split()}
+PAGES = ("text", "html", "pdf", "message")  # each file of which is one document
 TABLES = ("json", "csv", "parquet", "workbook")
 
 log = logging.getLogger(__name__)
@@ -58,6 +59,10 @@ def suffix_of(path: Path) -> str:
 def format_of(path: Path) -> str | None:
     """The format that a file's name announces, if any."""
     return _FORMAT_OF.get(suffix_of(path))
+
+
+def plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def too_large(place: str) -> InputError:
@@ -180,7 +185,7 @@ class File:
             text += chunk
             if len(text) > MAX_CHARACTERS:
                 raise too_large(self.name)
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        return plain_line_ends(text)
 
     def _detect_encoding(self, start: bytes) -> str:
         import chardet

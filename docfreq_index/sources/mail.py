@@ -8,7 +8,14 @@ from functools import partial
 
 from docfreq_index.errors import InputError
 from docfreq_index.sources.batch import Entry
-from docfreq_index.sources.file import MAX_BYTES, MAX_CHARACTERS, File, UnreadableError, too_large
+from docfreq_index.sources.file import (
+    MAX_BYTES,
+    MAX_CHARACTERS,
+    File,
+    UnreadableError,
+    plain_line_ends,
+    too_large,
+)
 from docfreq_index.sources.markup import Page
 
 # `mailbox` parts at any line that starts with "From ", which many programs leave unescaped.
@@ -50,7 +57,7 @@ def subject_and_text(data: bytes, file: File, name: str) -> tuple[str, str]:
     subject = next((value for key, value in message.raw_items() if key.lower() == "subject"), "")
     if "=?" in subject or not subject.isascii():  # decoding takes longer than all the rest
         subject = str(policy.default.header_fetch_parse("subject", subject))
-    return " ".join(subject.split()), text.replace("\r\n", "\n").strip()
+    return " ".join(subject.split()), plain_line_ends(text).strip()
 
 
 def _split(file: File) -> Iterator[bytes]:

@@ -33,7 +33,7 @@ _KNOWN = "|".join(f"{_BLOCKS}, a, b, body, code, em, html, i, img, meta, span, s
 _TAG = re.compile(rf"</?(?:{_KNOWN})[\s/>]", re.IGNORECASE)
 _FIRST_TAG = re.compile(rf"\s*<(?:{_KNOWN}|!doctype)[\s/>]", re.IGNORECASE)
 _LAST_TAG = re.compile(r"(?:</\w+|<br ?/?|/)>\s*\Z", re.IGNORECASE)
-_PARAGRAPH_OUTSIDE_TAGS = re.compile(r">[ \t\r]*\n[ \t\r]*\n[^<\s]|^```", re.MULTILINE)
+_PARAGRAPH_OUTSIDE_TAGS = re.compile(r"\n[ \t\r]*\n[^<\s]|^```", re.MULTILINE)
 
 
 class Markup(IntEnum):

@@ -54,16 +54,21 @@ def save_marked_site(
 ) -> None:
     """Copy a site, with the template elements of its pages marked for Pagefind to ignore."""
     with _filling(folder):
+        marked = []
         for file, _, spans in _pages(batches, {file.name: file for file in files}):
             if spans and file.format == "html":
-                marked = mark_page("".join(file.chunks()), file.name, spans, settings)
+                html = mark_page("".join(file.chunks()), file.name, spans, settings)
                 with _created(folder, file) as stream:
-                    stream.write(marked.encode(file.encoding or "utf-8"))
+                    stream.write(html.encode(file.encoding or "utf-8"))
+                marked.append(file)
+        marked_copies = {
+            f.path.resolve(): folder / f.relative for f in marked if f.path and f.relative
+        }
         for path in walk(site):
             copy = folder / path.relative_to(site)
             if path.is_file() and not path.name.startswith(".") and not copy.exists():
                 copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(path, copy)
+                shutil.copyfile(marked_copies.get(path.resolve(), path), copy)  # a link's, too
 
 
 @contextmanager

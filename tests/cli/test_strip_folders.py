@@ -58,8 +58,10 @@ def test_a_folder_of_tables_keeps_its_shape(run, saved, tmp_path):
 
 def test_pagefind_gets_the_same_site_with_marks(run, site, tmp_path):
     out = tmp_path / "out"
+    (site / "index.html").symlink_to("docs/00.html")
     assert run("strip", site, "--format", "pagefind", "-o", f"{out}/").code == 0
     assert files_of(out) == [name for name in files_of(site) if name != ".env"]
+    assert (out / "index.html").read_bytes() == (out / "docs/00.html").read_bytes()
     for number, body in enumerate(BODIES):
         marked = html(body, " data-pagefind-ignore")
         assert (out / f"docs/{number:02}.html").read_bytes() == marked.encode()
@@ -67,6 +69,7 @@ def test_pagefind_gets_the_same_site_with_marks(run, site, tmp_path):
 
 def test_a_folder_is_written_only_where_nothing_is_lost(run, site, saved, tmp_path):
     assert "is in use" in run("strip", site, "-o", site).err
+    assert "no fields" in run("strip", site, "--template-field=a", "-o", f"{tmp_path}/out/").err
     assert "inside the source" in run("strip", site, "-o", f"{site}/out/").err
     fill(tmp_path / "in", {"a.jsonl": '{"text": "a"}', "b.jsonl": "{"})
     assert run("strip", tmp_path / "in", "--using", saved, "-o", f"{tmp_path}/out/").code == 1

@@ -128,6 +128,7 @@ def test_text_that_talks_of_tags_keeps_them(read):
         "Use <br> here",
         "It fails:\n\n```\n<div>x</div>\n```\n",
         "<details>log</details>\n\nSteps\n1. List<T>\n\n<b>end</b>",
+        "<details>a\n\n### Steps\n\nnone</details>",
         "plain",
     ]
     assert texts(read, [*cells, "<div>A mail</div>"]) == [*cells, "A mail"]
