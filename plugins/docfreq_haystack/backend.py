@@ -10,6 +10,7 @@ from docfreq_index.whoosh import Index, attach
 
 with needs_extra("haystack"):
     from haystack.backends.whoosh_backend import WhooshEngine, WhooshSearchBackend
+    from haystack.constants import DJANGO_CT
 
 
 class DocfreqBackend(WhooshSearchBackend):
@@ -25,6 +26,16 @@ class DocfreqBackend(WhooshSearchBackend):
     def setup(self) -> None:
         super().setup()
         self.index = attach(self.index, self._settings, templates=self._templates)
+
+    def search(self, *arguments: Any, **options: Any) -> Any:
+        """Haystack lists every document of the site's models first, which is seldom needed."""
+        if not self.setup_complete:
+            self.setup()
+        with self.index.reader() as reader:
+            indexed = {model.decode() for model in reader.lexicon(DJANGO_CT)}
+        if indexed <= set(self.build_models_list()):
+            options["limit_to_registered_models"] = False
+        return super().search(*arguments, **options)
 
     def analyze(self) -> Analysis:
         """Find the site's templates, and keep them with the index."""

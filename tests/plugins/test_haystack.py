@@ -47,6 +47,7 @@ import json, os, pathlib, django
 os.environ["DJANGO_SETTINGS_MODULE"] = "settings"
 django.setup()
 from django.core.management import CommandError, call_command
+from haystack import connections
 from haystack.query import SearchQuerySet
 from pages.models import Page
 
@@ -76,6 +77,9 @@ Page.objects.create(pk=500, body=texts[0] + " newsletter")
 Page.objects.create(pk=501, body=texts[0])
 Page.objects.get(pk=3).delete()
 seen["edited"] = search("newsletter")
+with connections["default"].get_backend().index.writer() as writer:
+    writer.add_document(id="gone.page.7", django_ct="gone.page", django_id="7", text="newsletter")
+seen["counted"] = [SearchQuerySet(u).auto_query("newsletter").count() for u in ("default", "stock")]
 call_command("clear_index", interactive=False, using=["default"], verbosity=0)
 seen["cleared"] = search("newsletter")
 call_command("rebuild_index", interactive=False, using=["default"], verbosity=0)
@@ -123,6 +127,10 @@ def test_saved_and_deleted_pages(seen):
     assert set(seen["edited"][:3]) == {53, 103, 500}
     assert 501 in seen["edited"]
     assert 3 not in seen["edited"]
+
+
+def test_a_model_that_is_no_longer_registered_stays_out(seen):
+    assert seen["counted"] == [len(seen["edited"])] * 2
 
 
 def test_the_analysis_outlasts_a_rebuild(seen):

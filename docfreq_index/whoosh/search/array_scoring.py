@@ -1,4 +1,4 @@
-"""A query's hits in one segment, with their scores and whether each is real.
+"""A query's hits, with their scores and whether each is real.
 
 A hit is real if it would match with the template occurrences taken out. The common kinds of query
 are worked out on arrays. Any other kind runs on Whoosh's matchers: see
@@ -17,7 +17,7 @@ from docfreq_index.arrays import Bools, Floats, Ints
 from docfreq_index.ranking import FLOOR
 from docfreq_index.whoosh.search.matcher_scoring import Given, Walker
 from docfreq_index.whoosh.search.weighting import FieldView, TermPostings
-from docfreq_index.whoosh.store.postings import deleted_in, place
+from docfreq_index.whoosh.store.postings import deleted_in, place, segments_of
 from docfreq_index.whoosh.store.template_marks import among
 
 _EXPANDING = (
@@ -60,12 +60,12 @@ def joined(parts: list[Scored]) -> Scored:
 
 
 class Evaluator:
-    """Answers queries on one segment's searcher. `pasted` holds the words to discount."""
+    """Answers queries on an index's or a segment's searcher. `pasted` holds words to discount."""
 
     def __init__(
         self, searcher: Any, views: dict[str, FieldView], pasted: set[str], scored: bool = True
     ) -> None:
-        self._searcher, self._leaf = searcher, searcher.reader()
+        self._searcher, self._reader = searcher, searcher.reader()
         self._views, self._pasted, self._scored = views, pasted, scored
 
     def hits(self, q: Any, within: Ints | None = None) -> Scored:
@@ -82,20 +82,37 @@ class Evaluator:
             hits = self.hits(q.a, within)
             return hits.where(~among(hits.documents, self._matches(q.b, hits.documents).documents))
         if view := self._views.get(getattr(q, "fieldname", "")):
-            field = self._leaf.schema[q.fieldname]
+            field = self._reader.schema[q.fieldname]
             if kind is query.Term:
                 return self._term(view, field.to_bytes(q.text), within)[0].boosted(q.boost)
             if kind in _EXPANDING:
-                terms = [term for _, term in query.MultiTerm.expanded_terms(q, self._leaf)]
+                found = (
+                    query.MultiTerm.expanded_terms(q, leaf) for leaf in segments_of(self._reader)
+                )
+                terms = sorted({term for _, term in chain.from_iterable(found)})
                 parts = [self._term(view, field.to_bytes(term), within)[0] for term in terms]
                 return _any(parts).boosted(q.boost)
             if kind is query.Phrase and q.words and field.supports("positions"):
                 return self._phrase(view, q, within).boosted(q.boost)
+        if not self._reader.is_atomic():
+            return self._by_segment(q, within)
         walker = Walker(self._searcher, self._views, self._scored)
         if kind not in _COMBINING:
             return Scored(*walker.hits(q, within))
         documents, scores = walker.walk(q, within)
         return Scored(documents, scores, self._real_through_clauses(q, documents))
+
+    def _by_segment(self, q: Any, within: Ints | None) -> Scored:
+        """Whoosh's matchers work on one segment at a time."""
+        parts = []
+        for leaf, start in self._searcher.leaf_searchers():
+            own, size = within, leaf.doc_count_all()
+            if within is not None:
+                own = within[slice(*within.searchsorted([start, start + size]))] - start
+            if size and (own is None or len(own)):
+                hits = Evaluator(leaf, self._views, self._pasted, self._scored).hits(q, own)
+                parts.append(hits._replace(documents=hits.documents + start))
+        return joined(parts)
 
     def _matches(self, q: Any, within: Ints | None = None) -> Scored:
         """`hits` where scores play no part. Some queries have none to give."""
@@ -129,17 +146,17 @@ class Evaluator:
 
     def _term(self, view: FieldView, term: bytes, within: Ints | None) -> tuple[Scored, Any]:
         """A term's hits, and the postings that they were taken from."""
-        postings = view.postings(self._leaf, term, None if within is None else within.tolist())
+        postings = view.postings(self._reader, term, None if within is None else within.tolist())
         documents = postings.documents
         if not len(documents):
             return NO_HITS, postings
-        real = view.marks[self._leaf].real_share(term, documents) > 0
+        real = postings.real_share > 0
         chosen = ~among(documents, self._deleted) if within is None else among(documents, within)
         scores: Floats
         if not self._scored:
             scores = np.zeros(chosen.sum())
         elif bm25 := view.bm25(self._searcher.weighting):
-            scores = view.scores(bm25, self._leaf, term, postings)[chosen]
+            scores = view.scores(bm25, self._reader, term, postings)[chosen]
         else:
             q = query.Term(view.kept.field, term)
             scores = Walker(self._searcher, {}).walk(q, documents[chosen])[1]
@@ -157,26 +174,28 @@ class Evaluator:
         return reduce(_both, parts)
 
     def _size(self, q: Any) -> int:
+        if type(q) is query.Term and (view := self._views.get(q.fieldname)):
+            return view.df(self._reader.schema[q.fieldname].to_bytes(q.text))
         try:
-            return int(q.estimate_size(self._leaf))
+            return int(q.estimate_size(self._reader))
         except NotImplementedError, AttributeError:  # as for anything with a span query in it
-            return int(self._leaf.doc_count_all())
+            return int(self._reader.doc_count_all())
 
     def _none(self, q: Any, within: Ints | None) -> Scored:
         if within is None:
-            within = np.setdiff1d(np.arange(self._leaf.doc_count_all()), self._deleted)
+            within = np.setdiff1d(np.arange(self._reader.doc_count_all()), self._deleted)
         documents = within[~among(within, self._matches(q, within).documents)]
         return Scored(documents, np.ones(len(documents)), np.ones(len(documents), bool))
 
     def _phrase(self, view: FieldView, q: Any, within: Ints | None) -> Scored:
-        field = self._leaf.schema[view.kept.field]
+        field = self._reader.schema[view.kept.field]
         terms = list(map(field.to_bytes, q.words))
         parts, found = [], {}
-        for term in sorted(terms, key=lambda term: self._leaf.doc_frequency(view.kept.field, term)):
+        for term in sorted(terms, key=view.df):
             hits, found[term] = self._term(view, term, within)
             parts.append(hits)
             within = hits.documents
-        hits, marks = reduce(_both, parts), view.marks[self._leaf]
+        hits, marks = reduce(_both, parts), view.marks_of(self._reader)
         ends = _places(field, found[terms[0]], hits.documents)
         real_ends = ends[marks.is_real(ends)]
         for term in terms[1:]:
@@ -200,7 +219,7 @@ class Evaluator:
 
     @cached_property
     def _deleted(self) -> Ints:
-        return np.sort(deleted_in(self._leaf))
+        return np.sort(deleted_in(self._reader))
 
 
 def _both(wider: Scored, narrower: Scored) -> Scored:

@@ -15,14 +15,12 @@ class Expander(classify.Expander):
 
     def __init__(self, reader: Any, fieldname: str, model: Any, view: FieldView | None) -> None:
         super().__init__(_RealFrequencies(reader, view) if view else reader, fieldname, model)
-        self._view = view
+        self._reader, self._view = reader, view
         self._share: Callable[[str], float] | None = None
 
     def add_document(self, docnum: int) -> None:
         if self._view:
-            leaves = self.ixreader.leaf_readers()
-            leaf, offset = [(leaf, at) for leaf, at in leaves if at <= docnum][-1]
-            marks, number = self._view.marks[leaf], np.array([docnum - offset])
+            marks, number = self._view.marks_of(self._reader), np.array([docnum])
             self._share = lambda word: float(marks.real_share(word.encode(), number)[0])
         super().add_document(docnum)
 

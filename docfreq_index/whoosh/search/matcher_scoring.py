@@ -13,7 +13,7 @@ from docfreq_index.arrays import Bools, Floats, Ints
 from docfreq_index.whoosh.search.weighting import FieldView, TemplateScorer
 from docfreq_index.whoosh.store.files import harmless
 from docfreq_index.whoosh.store.postings import place
-from docfreq_index.whoosh.store.template_marks import Marks, among
+from docfreq_index.whoosh.store.template_marks import JoinedMarks, Marks, among
 
 
 class Walker(Searcher):
@@ -101,7 +101,7 @@ class _RealMatcher(FilterMatcher):
 
     def __init__(self, child: Any, marks: Marks, term: bytes) -> None:
         super().__init__(child, set(marks.template_only(term).tolist()), exclude=True)
-        self._marks = marks
+        self._marks = JoinedMarks([(marks, 0)])
 
     def spans(self) -> list[Any]:
         spans = self.child.spans()

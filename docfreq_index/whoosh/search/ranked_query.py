@@ -8,7 +8,7 @@ from whoosh import matching, query
 
 from docfreq_index.arrays import Ints
 from docfreq_index.ranking import demoted, pasted_terms
-from docfreq_index.whoosh.search.array_scoring import Evaluator, Scored, joined
+from docfreq_index.whoosh.search.array_scoring import NO_HITS, Evaluator, Scored
 from docfreq_index.whoosh.search.weighting import FieldView
 
 
@@ -24,6 +24,14 @@ class Ranked(query.WrappingQuery):
     def template_only(self) -> Ints:
         """The hits that match only through a template, ascending, whether hidden or not."""
         return self._hits.documents[~self._hits.real]
+
+    def fill(self, collector: Any) -> None:
+        """Leave Whoosh's plain `TopCollector` as running it would, without a call for each hit."""
+        documents, scores, _ = self._hits.where(self._hits.real) if self._hide else self._hits
+        best = np.argsort(-scores, kind="stable")[: collector.limit]
+        collector.items = list(zip(scores[best].tolist(), (-documents[best]).tolist(), strict=True))
+        collector.total, collector.matcher = len(documents), _Listed([], [])
+        collector.finish()
 
     def matcher(self, searcher: Any, context: Any = None) -> Any:
         offset = next(at for leaf, at in self._searcher.leaf_searchers() if leaf is searcher)
@@ -45,12 +53,11 @@ class Ranked(query.WrappingQuery):
             words = getattr(self.child, "sequences", {}).get(name)
             words = words or [term.text for term in terms if term.fieldname == name]
             pasted |= pasted_terms(words, view.kept.matcher.mask)
-        parts = []
-        for leaf, offset in self._searcher.leaf_searchers():
-            if leaf.doc_count_all():
-                hits = Evaluator(leaf, self._views, pasted).hits(self.child)
-                parts.append(hits._replace(documents=hits.documents + offset))
-        documents, scores, real = joined(parts)
+        documents, scores, real = NO_HITS
+        if self._searcher.doc_count_all():
+            documents, scores, real = Evaluator(self._searcher, self._views, pasted).hits(
+                self.child
+            )
         if self.final:
             pairs = zip(documents.tolist(), scores.tolist(), strict=True)
             scores = np.array([self.final(self._searcher, *pair) for pair in pairs], float)

@@ -1,13 +1,14 @@
 """Whoosh's searcher, which ranks without the templates."""
 
 import sys
+import weakref
 from collections.abc import Iterable
 from functools import cached_property, partial
 from itertools import islice
 from typing import Any, Protocol
 
 import numpy as np
-from whoosh import classify, qparser, query, searching
+from whoosh import classify, collectors, qparser, query, searching
 
 from docfreq_index.errors import InputError
 from docfreq_index.ranking import Mode
@@ -59,7 +60,10 @@ class Searcher(searching.Searcher):
             inner = inner.child
         # A model's `final` has to come before the demotion, which it could undo.
         ranked.final, inner.final_fn = getattr(inner, "final_fn", None), None
-        collector.run()
+        if type(collector) is collectors.TopCollector:
+            ranked.fill(collector)
+        else:
+            collector.run()
 
     def key_terms(
         self,
@@ -154,7 +158,7 @@ class Searcher(searching.Searcher):
         return q
 
     def _subsearcher(self, reader: Any) -> Any:
-        return searching.Searcher(reader, self.weighting, fromindex=self._ix, parent=self)
+        return _SegmentSearcher(reader, self)
 
     def _may_meet_template(self, q: Any) -> bool:
         if children := list(q.children()):
@@ -178,6 +182,20 @@ class Searcher(searching.Searcher):
             if view.refit_due:
                 message = f"A refit is due: many documents have a new {name!r} since the last."
                 say(message, view.kept.stamp)
+
+
+class _SegmentSearcher(searching.Searcher):
+    """Whoosh's searcher of one segment. Few queries need it, so it is set up at its first use."""
+
+    def __init__(self, reader: Any, parent: Searcher) -> None:
+        self._setup = (reader, weakref.ref(parent), parent.weighting, parent._ix)
+
+    def __getattr__(self, name: str) -> Any:
+        if setup := vars(self).get("_setup"):
+            reader, parent, weighting, ix = setup
+            ready = searching.Searcher(reader, weighting, fromindex=ix, parent=parent())
+            self.__dict__.update(vars(ready), _setup=None)
+        return object.__getattribute__(self, name)
 
 
 def _stamps(analyses: dict[str, Kept]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """A field's postings with the templates taken out, and BM25F on them."""
 
 import math
+from bisect import bisect_left
 from functools import cached_property
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -10,20 +11,22 @@ from whoosh.scoring import BM25F, BaseScorer, MultiWeighting
 
 from docfreq_index.arrays import Floats, Ints
 from docfreq_index.ranking import BM25
-from docfreq_index.whoosh.store.blocks import BlockReader
+from docfreq_index.whoosh.store.blocks import BlockReader, Entry
 from docfreq_index.whoosh.store.files import harmless
 from docfreq_index.whoosh.store.kept_analysis import Keeper, Kept, keeper_of
 from docfreq_index.whoosh.store.postings import deleted_in
-from docfreq_index.whoosh.store.template_marks import Marks, among
+from docfreq_index.whoosh.store.template_marks import JoinedMarks, Marks, among
 
 # A refit is due when this part of the documents, and this many, are new or edited.
 _DUE_SHARE, _DUE_DOCUMENTS = 0.2, 20
+_REMEMBERED_TERMS = 1000
 
 
 class TermPostings(NamedTuple):
     documents: Ints
     weights: Floats
     values: list[bytes]
+    real_share: Floats  # the part of each count that is not template
 
 
 class FieldView:
@@ -38,20 +41,25 @@ class FieldView:
         self._reader = reader
         self._n_documents = reader.doc_count_all()  # a sum over segments, which each of them needs
         self._real_df: dict[bytes, int] = {}
+        self._entries: dict[bytes, dict[Any, Entry]] = {}
+        self._joined: dict[Any, JoinedMarks] = {}
 
     @property
     def refit_due(self) -> bool:
         enough = max(_DUE_DOCUMENTS, _DUE_SHARE * self._reader.doc_count())
         if sum(len(marks.unseen) for marks in self.marks.values()) < enough:
             return False
-        gone = sum(among(deleted_in(leaf), m.unseen).sum() for leaf, m in self.marks.items())
+        edited = ((leaf, m) for leaf, m in self.marks.items() if leaf.has_deletions())
+        gone = sum(among(deleted_in(leaf), m.unseen).sum() for leaf, m in edited)
         return bool(sum(len(marks.unseen) for marks in self.marks.values()) - gone >= enough)
+
+    def df(self, term: bytes) -> int:
+        return sum(entry.df for entry in self._entries_of(term).values())
 
     def real_df(self, term: bytes) -> int:
         if term not in self._real_df:
-            df = self._reader.doc_frequency(self.kept.field, term)
-            self._real_df[term] = df - sum(
-                len(marks.template_only(term)) for marks in self.marks.values() if term in marks
+            self._real_df[term] = self.df(term) - sum(
+                marks.n_template_only(term) for marks in self.marks.values() if term in marks
             )
         return self._real_df[term]
 
@@ -72,22 +80,60 @@ class FieldView:
         b = weighting._field_B.get(name, weighting.B)
         return BM25(self._n_documents, self._mean_length, b, weighting.K1)
 
-    def postings(self, leaf: Any, term: bytes, within: list[int] | None = None) -> TermPostings:
-        """A term's postings in one segment: all, or at least those of the documents `within`."""
-        documents, weights, values = BlockReader(leaf, self.kept.field).one_term(term, within)
-        return TermPostings(np.array(documents, np.int64), np.array(weights), values)
+    def marks_of(self, reader: Any) -> JoinedMarks:
+        """The marks of the whole index or of one segment, by that reader's document numbers."""
+        if reader not in self._joined:
+            leaves = reader.leaf_readers()
+            parts = [(self.marks[leaf], start) for leaf, start in leaves if leaf in self.marks]
+            self._joined[reader] = JoinedMarks(parts)
+        return self._joined[reader]
 
-    def scores(self, bm25: BM25, leaf: Any, term: bytes, postings: TermPostings) -> Floats:
-        marks = self.marks[leaf]
-        share = marks.real_share(term, postings.documents)
-        lengths = marks.lengths[postings.documents]
-        return bm25.scores(postings.weights, share, lengths, self.real_df(term))
+    def postings(self, reader: Any, term: bytes, within: list[int] | None = None) -> TermPostings:
+        """A term's postings in a reader: all, or at least those of the documents `within`."""
+        entries = self._entries_of(term)
+        documents: list[int] = []
+        weights: list[float] = []
+        values: list[bytes] = []
+        for leaf, start in reader.leaf_readers():
+            if leaf in entries:
+                wanted = None if within is None else _in_segment(within, leaf, start)
+                if wanted == []:
+                    continue
+                found = self._blocks[leaf].one_term(entries[leaf], wanted)
+                documents += [start + number for number in found[0]] if start else found[0]
+                weights += found[1]
+                values += found[2]
+        numbers = np.array(documents, np.int64)
+        share = self.marks_of(reader).real_share(term, numbers)
+        return TermPostings(numbers, np.array(weights), values, share)
+
+    def scores(self, bm25: BM25, reader: Any, term: bytes, postings: TermPostings) -> Floats:
+        lengths = self.marks_of(reader).lengths[postings.documents]
+        return bm25.scores(postings.weights, postings.real_share, lengths, self.real_df(term))
+
+    def _entries_of(self, term: bytes) -> dict[Any, Entry]:
+        """By segment. One look-up in each serves the df, the order of clauses and the postings."""
+        if (entries := self._entries.get(term)) is None:
+            if len(self._entries) > _REMEMBERED_TERMS:  # a searcher may be open for days
+                self._entries.clear()
+            found = ((leaf, blocks.entry(term)) for leaf, blocks in self._blocks.items())
+            entries = self._entries[term] = {leaf: entry for leaf, entry in found if entry}
+        return entries
+
+    @cached_property
+    def _blocks(self) -> dict[Any, BlockReader]:
+        return {leaf: BlockReader(leaf, self.kept.field) for leaf in self.marks}
 
     @cached_property
     def _mean_length(self) -> float:
         template = sum(marks.n_template_tokens for marks in self.marks.values())
         tokens = self._reader.field_length(self.kept.field) - template
         return float(tokens / max(self._n_documents, 1))
+
+
+def _in_segment(ascending: list[int], leaf: Any, start: int) -> list[int]:
+    first, stop = (bisect_left(ascending, start + n) for n in (0, leaf.doc_count_all()))
+    return [number - start for number in ascending[first:stop]] if start else ascending[:stop]
 
 
 def open_views(keeper: Keeper, reader: Any, analyses: dict[str, Kept]) -> dict[str, FieldView]:
@@ -140,12 +186,6 @@ class TemplateScorer(BaseScorer):
 
     @cached_property
     def _scores(self) -> dict[int, float]:
-        found: dict[int, float] = {}
-        for leaf, offset in self._reader.leaf_readers():
-            if leaf in self._view.marks:
-                postings = self._view.postings(leaf, self._term)
-                scores = self._view.scores(self._bm25, leaf, self._term, postings)
-                found.update(
-                    zip((postings.documents + offset).tolist(), scores.tolist(), strict=True)
-                )
-        return found
+        postings = self._view.postings(self._reader, self._term)
+        scores = self._view.scores(self._bm25, self._reader, self._term, postings)
+        return dict(zip(postings.documents.tolist(), scores.tolist(), strict=True))

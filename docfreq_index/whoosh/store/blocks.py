@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from io import BytesIO
 from itertools import accumulate
 from struct import Struct
-from typing import Any
+from typing import Any, NamedTuple
 
 from whoosh.codec.whoosh3 import WHOOSH3_HEADER_MAGIC, W3TermsReader
 
@@ -16,19 +16,31 @@ from docfreq_index.errors import InputError
 Lists = tuple[list[int], list[float], list[bytes]]  # documents, weights, values
 
 _LENGTH = Struct("!i")
-_ENTRY = Struct("!5xI6xI4xqi")  # a term's df, first document, and the start and size of its blocks
+_ENTRY = Struct("!5xI6xI4xqi")
 # Protocol 2 rebuilds each value with `codecs.encode`. `bytes` does the same, but faster.
 _ENCODE, _BYTES = b"c_codecs\nencode\n", b"cbuiltins\nbytes\n"
+
+
+class Entry(NamedTuple):
+    df: int
+    first_document: int
+    start: int  # of the term's blocks, and their size in bytes
+    size: int
 
 
 class BlockReader:
     """Reads one field of a segment, with its deleted documents."""
 
     def __init__(self, reader: Any, name: str) -> None:
-        self._terms, self._name = reader._terms, name
+        self._reader, self._name = reader, name
         self._value_size = reader.schema[name].format.fixed_value_size()
         if not isinstance(self._terms, W3TermsReader):
             raise InputError(f"cannot read an index written by {type(reader.codec()).__name__}")
+
+    @property
+    def _terms(self) -> Any:
+        """Not held here, since closing the reader must let go of the segment."""
+        return self._reader._terms
 
     def all_terms(self) -> Iterator[tuple[bytes, list[int], list[bytes]]]:
         """Each term, with its documents and their values."""
@@ -47,16 +59,17 @@ class BlockReader:
                 values += block_values
             yield key[len(prefix) :], documents, values
 
-    def one_term(self, term: bytes, within: Sequence[int] | None = None) -> Lists:
+    def entry(self, term: bytes) -> Entry | None:
+        """What the segment's dictionary has on a term."""
+        found = self._terms._tindex.get(self._terms._keycoder(self._name, term))
+        return found and Entry._make(_ENTRY.unpack_from(found))
+
+    def one_term(self, entry: Entry, within: Sequence[int] | None = None) -> Lists:
         """A term's postings, but for blocks that hold none of the ascending documents `within`."""
         documents: list[int] = []
         weights: list[float] = []
         values: list[bytes] = []
-        entry = self._terms._tindex.get(self._terms._keycoder(self._name, term))
-        if entry is None:
-            return documents, weights, values
-        _, _, start, size = _ENTRY.unpack_from(entry)
-        for gaps, weight, block_values in self._blocks(start, size, within):
+        for gaps, weight, block_values in self._blocks(entry.start, entry.size, within):
             documents += accumulate(gaps)
             alike = not isinstance(weight, tuple)  # then one number stands for all, or None for 1
             weights += [1.0 if weight is None else weight] * len(gaps) if alike else weight

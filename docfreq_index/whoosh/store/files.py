@@ -7,6 +7,7 @@ A segment's files start with its id, and go when it is merged away. The index's 
 import logging
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from functools import cache
 from hashlib import blake2b
 from io import BytesIO
 from pathlib import Path
@@ -37,17 +38,20 @@ class Files:
         self._unsaved: dict[str, bytes] = {}  # what a read-only index was asked to keep
 
     def of_index(self, field: str, kind: str) -> str:
-        return f"{self._prefix}{quote(field, safe='')}.{kind}"
+        return f"{self._prefix}{_quoted(field)}.{kind}"
 
     def of_segment(self, segment: Any, field: str, kind: str) -> str:
-        return f"{segment.segment_id()}.docfreq.{quote(field, safe='')}.{kind}"
+        return f"{segment.segment_id()}.docfreq.{_quoted(field)}.{kind}"
 
     def fields_with(self, kind: str) -> list[str]:
         """The fields for which the index has a file of this kind."""
-        ending = f".{kind}"
-        names = {name for name in [*self._storage.list(), *self._unsaved] if name.endswith(ending)}
-        ours = (name for name in names if name.startswith(self._prefix))
-        return sorted(unquote(name[len(self._prefix) : -len(ending)]) for name in ours)
+        return [field for field, found in self.of_fields() if found == kind]
+
+    def of_fields(self) -> list[tuple[str, str]]:
+        """The field and the kind of each of the index's own files."""
+        names = {n for n in [*self._storage.list(), *self._unsaved] if n.startswith(self._prefix)}
+        parts = (name.removeprefix(self._prefix).rpartition(".") for name in names)
+        return sorted((unquote(field), kind) for field, _, kind in parts)
 
     def read(self, name: str) -> BytesIO:
         file = BytesIO(self._unsaved.get(name) or self._bytes(name))
@@ -92,7 +96,7 @@ class Files:
 
     def discard_marks(self, field: str, current: str) -> None:
         """Delete each segment's match with any analysis but the one whose stamp is `current`."""
-        ending = f".docfreq.{quote(field, safe='')}.marks"
+        ending = f".docfreq.{_quoted(field)}.marks"
         for name in self._storage.list():
             stem, _, stamp = name.rpartition("-")
             ours = stem.startswith(f"{self._indexname}_") and stem.endswith(ending)
@@ -118,6 +122,11 @@ class Files:
     def _discard(self, name: str) -> None:
         with suppress(*MISSING, OSError):
             self._storage.delete_file(name)
+
+
+@cache
+def _quoted(field: str) -> str:
+    return quote(field, safe="")
 
 
 def as_bytes(format_: Format, header: Mapping[str, Any], arrays: Arrays) -> bytes:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import IO, Any, Literal, get_args
 
 import numpy as np
 from whoosh.filedb.filestore import FileStorage
@@ -24,7 +24,7 @@ from docfreq_index.whoosh.store.template_marks import Marks
 
 log = logging.getLogger(__name__)
 
-# A field can have both: what its writers leave out, and a fit of what they left in.
+# A field can have both: what its writers leave out, and a fit of what they left in, which ranks.
 Kind = Literal["removed", "fitted"]
 _FORMAT = Format("index's analysis", 1, compress=False)
 
@@ -85,7 +85,13 @@ class Keeper:
 
     def ranking(self, schema: Any) -> dict[str, Kept]:
         """The analysis that each field is ranked by."""
-        return self.in_force(schema, "removed") | self.in_force(schema, "fitted")
+        files = self.files.of_fields()  # listed once, since every request asks
+        return {
+            field: kept
+            for kind in get_args(Kind)
+            for field, found in files
+            if found == kind and field in schema and (kept := self._load(schema, field, kind))
+        }
 
     def marks(self, reader: Any, kept: Kept) -> dict[Any, Marks]:
         """The marks of each of a reader's segments. Those not yet matched are matched now."""

@@ -132,5 +132,7 @@ def segments_of(reader: Any) -> list[Any]:
 
 
 def deleted_in(reader: Any) -> Ints:
-    """The deleted documents of a segment's reader."""
-    return np.fromiter(reader.segment().deleted_docs(), np.int64)
+    """The numbers of a reader's deleted documents."""
+    leaves = ((leaf, start) for leaf, start in reader.leaf_readers() if leaf.has_deletions())
+    parts = [start + np.fromiter(leaf.segment().deleted_docs(), np.int64) for leaf, start in leaves]
+    return np.concatenate([np.empty(0, np.int64), *parts])

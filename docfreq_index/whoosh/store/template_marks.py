@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any, Self
+from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from docfreq_index.counts import Counts
 from docfreq_index.detect import Matcher
 from docfreq_index.storage import Format
 from docfreq_index.whoosh.store.files import Files
-from docfreq_index.whoosh.store.postings import STORED_LENGTHS, Postings, length_bytes
+from docfreq_index.whoosh.store.postings import STORED_LENGTHS, Postings, length_bytes, place
 
 _FORMAT = Format("segment's template marks", 1, compress=False)
 
@@ -95,17 +96,9 @@ class Marks:
         stretch = self._stretches.get(term, slice(0))
         return self.documents[stretch].compress(self.real_counts[stretch] == 0)
 
-    def real_share(self, term: bytes, documents: Ints) -> Floats:
-        """The part of a term's count that is not template, in each of some documents."""
-        share = np.ones(len(documents))
-        if stretch := self._stretches.get(term):
-            marked = among(documents, self.documents[stretch])
-            found = stretch.start + self.documents[stretch].searchsorted(documents[marked])
-            share[marked] = self.real_counts[found] / self.counts[found]
-        return share
-
-    def is_real(self, places: Any) -> Any:
-        return self.edges.searchsorted(places, "right") % 2 == 0
+    def n_template_only(self, term: bytes) -> int:
+        real_counts = self.real_counts[self._stretches[term]]
+        return len(real_counts) - int(np.count_nonzero(real_counts))
 
     @cached_property
     def _stretches(self) -> dict[bytes, slice]:
@@ -117,6 +110,45 @@ class Marks:
                 strict=True,
             )
         )
+
+
+class JoinedMarks:
+    """The marks of consecutive segments, each with the number of its first document."""
+
+    def __init__(self, parts: list[tuple[Marks, int]]) -> None:
+        self._parts = parts
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return _joined([marks.lengths for marks, _ in self._parts])
+
+    def real_share(self, term: bytes, documents: Ints) -> Floats:
+        """The part of a term's count that is not template, in each of some documents."""
+        share = np.ones(len(documents))
+        held = [(m, m._stretches[term], start) for m, start in self._parts if term in m]
+        if held:
+            marked = _joined([m.documents[stretch] + np.int64(start) for m, stretch, start in held])
+            real_counts = _joined([m.real_counts[stretch] for m, stretch, _ in held])
+            counts = _joined([m.counts[stretch] for m, stretch, _ in held])
+            chosen = among(documents, marked)
+            found = marked.searchsorted(documents[chosen])
+            share[chosen] = real_counts[found] / counts[found]
+        return share
+
+    def is_real(self, places: Ints) -> Bools:
+        """Whether each of some ascending places is outside template text."""
+        starts = places.searchsorted([place(start, 0) for _, start in self._parts]).tolist()
+        real = np.ones(len(places), bool)
+        for (marks, start), ends in zip(self._parts, pairwise([*starts, len(real)]), strict=True):
+            if (own := slice(*ends)).start < own.stop:
+                real[own] = (
+                    marks.edges.searchsorted(places[own] - place(start, 0), "right") % 2 == 0
+                )
+        return real
+
+
+def _joined(pieces: list[Ints]) -> Ints:
+    return pieces[0] if len(pieces) == 1 else np.concatenate(pieces or [np.empty(0, np.int64)])
 
 
 def among(values: Ints, ascending: Ints) -> Bools:
