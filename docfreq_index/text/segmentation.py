@@ -40,11 +40,12 @@ _SCRIPTS = {  # by how the names of their letters begin
     "u": ("CJK", "IDEOGRAPHIC", "HIRAGANA", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN"),
 }
 _FIXED_KINDS = {".": ".", "_": "w", "\u200b": " ", "\u200c": "n", "\uff9e": "m", "\uff9f": "m"}
-_FIRST_HARD = 0xAD  # the soft hyphen
+_EASY_KINDS = " .wn"
 _LONGEST_CACHED = 40
 
-_known_kinds = np.zeros(sys.maxunicode + 1, np.uint8)  # filled in as characters are met
-_is_hard = np.isin(np.arange(128), list(b"vmiukhl"))
+# By code point, filled in as characters are met.
+_known_kinds = np.zeros(sys.maxunicode + 1, np.uint8)
+_known_easy = np.zeros(sys.maxunicode + 1, bool)
 
 
 def hard_places(text: str) -> Ints:
@@ -52,8 +53,9 @@ def hard_places(text: str) -> Ints:
     if text.isascii():
         return np.empty(0, np.intp)
     codes = code_points(text)
-    places = np.flatnonzero(codes >= _FIRST_HARD)
-    return places[_is_hard.take(_kinds(codes.take(places)))]
+    places = np.flatnonzero(~_known_easy.take(codes))
+    _kinds(doubtful := codes.take(places))
+    return places[~_known_easy.take(doubtful)]
 
 
 def words(text: str) -> Iterator[Span]:
@@ -106,7 +108,9 @@ def _kinds(codes: Ints) -> Ints:
     if kinds.all():
         return kinds
     for code in np.unique(codes[kinds == 0]).tolist():
-        _known_kinds[code] = ord(_kind(chr(code)))
+        kind = _kind(chr(code))
+        _known_easy[code] = kind in _EASY_KINDS  # first, since other threads look at the kind
+        _known_kinds[code] = ord(kind)
     return _known_kinds.take(codes)
 
 
