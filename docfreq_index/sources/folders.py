@@ -28,7 +28,7 @@ def files_in(folder: Path, settings: Settings, among_others: bool = False) -> li
     by_suffix = {Path(pattern).suffix.lower() for pattern in settings.include} - {""}
     visible = [path for path in paths if not path.name.startswith(".") and path.is_file()]
     formats = {path: _format(path) for path in visible}
-    twins = {path for path in _twins(formats) if suffix_of(path) not in by_suffix}
+    twins = set(_twins(formats, by_suffix))
     single = [path for path in visible if path not in twins]
     tables = [path for path in single if formats[path] in TABLES and not _judges(names[path])]
     pages = [path for path in single if _is_page(path, formats[path], by_suffix)]
@@ -97,7 +97,7 @@ def _format(path: Path) -> str | None:
     return "message" if in_maildir else format_of(path)
 
 
-def _twins(formats: dict[Path, str | None]) -> Iterator[Path]:
+def _twins(formats: dict[Path, str | None], asked_for: set[str]) -> Iterator[Path]:
     """The files that say what another does: a link to it, its source, or its printed form."""
     beside = {(_stem(path), format) for path, format in formats.items()}
     links = {path for path in formats if path.is_symlink()}
@@ -106,7 +106,9 @@ def _twins(formats: dict[Path, str | None]) -> Iterator[Path]:
         is_second = any(
             (_stem(path), first) in beside for first in _SECOND_TO.get(format or "", ())
         )
-        if is_second or (path in links and path.resolve() in targets):
+        if (is_second and suffix_of(path) not in asked_for) or (
+            path in links and path.resolve() in targets
+        ):
             yield path
 
 

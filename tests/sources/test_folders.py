@@ -115,4 +115,5 @@ def test_a_site_gives_each_page_once(tmp_path, caplog):
     assert "only redirects (and 1 more)" in caplog.text
     assert "skipped 3 sources or copies" in caplog.text
     assert "x.css" not in caplog.text
+    assert ids(tmp_path, include=["*.html"]) == ["a.html", "news.html"]
     assert ids(tmp_path, include=["a.html", "a.txt"]) == ["a.html", "a.txt"]
