@@ -5,13 +5,16 @@ AssertionError if anything is lost or wrong. The tests run a few rounds of each.
 """
 
 import errno
+import gc
 import logging
 import multiprocessing
 import os
 import random
 import shutil
+import sys
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import mock
@@ -26,6 +29,7 @@ from docfreq_index.whoosh.store.kept_analysis import shared_keeper
 from tests.corpora import FOOTER, HEADER, prose, site
 
 BODIES = prose(100, seed=2, length=40)
+SITE = site()
 FORK = multiprocessing.get_context("fork")
 
 
@@ -35,9 +39,12 @@ def page(number: int) -> str:
 
 def commit(ix, number: int) -> None:
     """Add a page, and now and then many edits, so that segments of all sizes get merged."""
+    if number % 2 and not ix.searcher().document_number(id=f"p{number}"):
+        ix.add_documents([{"id": f"p{number}", "text": page(number)}])
+        return
     with ix.writer() as writer:
         writer.update_document(id=f"p{number}", text=page(number))
-        for earlier in range(max(number - 30, 0), number) if number % 10 == 9 else ():
+        for earlier in range(max(number - 30, 0), number) if number % 10 == 8 else ():
             writer.update_document(id=f"p{earlier}", text=page(earlier))
 
 
@@ -58,6 +65,85 @@ def check(folder: Path, committed: int, analysed: bool = True) -> None:
         assert (results.hidden, len(results)) == ((carriers, 0) if analysed else (0, carriers))
 
 
+def rebuild(folder: Path, pages: int = 0) -> None:
+    """Replace the index with one of the same site, and some pages."""
+    added = [Document(f"p{number}", page(number)) for number in range(pages)]
+    documents = [*map(Document, SITE.ids, SITE.texts, strict=True), *added]
+    build_index(documents, folder, overwrite=True)
+
+
+def strays(folder: Path) -> list[Path]:
+    """Folders, and files of segments that the index does not have."""
+    ours = ("_MAIN_", "MAIN_WRITELOCK", *(s.segment_id() for s in open_index(folder)._segments()))
+    return [file for file in folder.iterdir() if not file.name.startswith(ours)]
+
+
+def killed_build(folder: Path, rounds: int) -> str:
+    def build() -> None:
+        while True:
+            rebuild(folder, 5)
+
+    rng = random.Random(0)
+    rebuild(folder, 5)
+    for _ in range(rounds):
+        builder = FORK.Process(target=build)
+        builder.start()
+        time.sleep(rng.uniform(0, 0.5))
+        assert builder.is_alive()
+        builder.kill()
+        builder.join()
+        check(folder, 5)
+        open_index(folder).writer().commit()
+        assert not strays(folder)
+    return f"{rounds} kills"
+
+
+def full_disk_in_bulk(folder: Path, rounds: int) -> str:
+    """The disk fills while a segment is written, in a build or a bulk call."""
+
+    def create_file(storage, name, **options):
+        file = create(storage, name, **options)
+        if name.endswith(ending):
+            file.write = mock.Mock(side_effect=OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)))
+        return file
+
+    create, ix = FileStorage.create_file, open_index(folder)
+    jobs = [lambda: rebuild(folder, 1), lambda: ix.add_documents([{"id": "p0", "text": page(0)}])]
+    for number in range(rounds):
+        ending = [".pst", ".seg", "_len.col"][number % 3]
+        for job in jobs:
+            with mock.patch.object(FileStorage, "create_file", create_file), suppress(OSError):
+                job()
+                raise AssertionError("documents that were not saved passed for added")
+            assert (ix.doc_count(), len(list(folder.glob("*.seg")))) == (300, 1)
+    jobs[1]()
+    check(folder, 1)
+    assert not strays(folder)
+    return f"{rounds} builds and bulk calls"
+
+
+def steady_use(folder: Path, rounds: int) -> str:
+    """A commit and a request, over and over, leave no more files open or memory in use."""
+
+    def in_use() -> tuple[int, int]:
+        gc.collect()
+        return len(list(Path("/dev/fd").iterdir())), sys.getallocatedblocks()
+
+    ix, used = open_index(folder), []
+    for number in range(rounds):
+        commit(ix, number % 20)
+        with ix.searcher() as searcher:
+            assert searcher.find("text", "newsletter")[0]["id"]
+        if (number + 1) % (rounds // 3) == 0:
+            ix.optimize()
+            ix.searcher().close()
+            used.append(in_use())
+    (files, blocks), (files_after, blocks_after) = used[1], used[2]
+    assert files_after <= files
+    assert blocks_after < blocks + 1000
+    return f"{rounds:,} commits: {files_after - files:+} files, {blocks_after - blocks:+} objects"
+
+
 def killed_writer(folder: Path, rounds: int) -> str:
     def write() -> None:
         ix = open_index(folder)
@@ -69,6 +155,7 @@ def killed_writer(folder: Path, rounds: int) -> str:
 
     rng, committed = random.Random(0), FORK.RawValue("i", 0)
     open_index(folder).analyze()  # so that each child starts with everything loaded
+    rebuild(folder.with_name("warm"))
     for _ in range(rounds):
         writer = FORK.Process(target=write)
         writer.start()
@@ -170,15 +257,22 @@ def damaged_files(folder: Path, rounds: int) -> str:
     return f"{rounds * len(files)} damaged files"
 
 
-TRIALS = {killed_writer: 200, concurrent_searchers: 150, full_disk: 30, damaged_files: 60}
+TRIALS = {
+    killed_writer: 200,
+    concurrent_searchers: 150,
+    full_disk: 30,
+    damaged_files: 60,
+    killed_build: 100,
+    full_disk_in_bulk: 30,
+    steady_use: 1000,
+}
 
 
 def main() -> None:
     logging.disable(logging.WARNING)
-    corpus = site()
     header("Trial", "Survived")
     with TemporaryDirectory() as scratch:
-        build_index(map(Document, corpus.ids, corpus.texts, strict=False), Path(scratch, "index"))
+        rebuild(Path(scratch, "index"))
         for trial, rounds in TRIALS.items():
             folder = shutil.copytree(Path(scratch, "index"), Path(scratch, trial.__name__))
             row(trial.__name__.replace("_", " "), trial(folder, rounds))

@@ -22,7 +22,7 @@ from docfreq_index.whoosh.store.postings import Postings
 from docfreq_index.whoosh.store.segment_writing import Record, pack_stored, write_segment
 from docfreq_index.whoosh.store.template_marks import Marks
 
-SEGMENT_BYTES = 32_000_000  # of text; writing a segment takes about twenty times as much memory
+SEGMENT_BYTES = 32_000_000  # of text, which bounds the memory that a build takes
 _BYTES_PER_VALUE = 50
 
 
@@ -92,16 +92,15 @@ class Batch:
                 postings[name] = self._ids(name)
                 continue
             counts, remover = self.counts(name), removing.get(name)
-            kept = None if remover is None else ~_template_mask(remover, counts)
-            tokens = Tokens(counts.terms, _order(counts), counts.lengths)
-            postings[name] = Postings.invert(tokens, self._first_positions(name), kept)
+            assert counts.order is not None
+            removed = _template_mask(remover, counts)
+            tokens = Tokens(counts.terms, counts.order, counts.lengths)
+            postings[name] = Postings.invert(tokens, self._first_positions(name), ~removed)
             if name in ranking:
                 matcher, seen = ranking[name]
                 with harmless("The next searcher will match these documents"):
-                    mask = ~kept if kept is not None and matcher is remover else None
-                    mask = _template_mask(matcher, counts) if mask is None else mask
-                    mask = mask if kept is None else mask[kept]
-                    marks[name] = Marks.find(postings[name], matcher, seen, mask)
+                    mask = removed if matcher is remover else _template_mask(matcher, counts)
+                    marks[name] = Marks.find(postings[name], matcher, seen, mask[~removed])
         write_segment(storage, segment, self._schema, self.stored, postings.items())
         for name, each in postings.items():
             has_positions = self._schema[name].supports("positions")
@@ -132,16 +131,11 @@ def new_segment(storage: Any, indexname: str) -> Any:
     return W3Codec().new_segment(storage, indexname)
 
 
-def _template_mask(matcher: Matcher, counts: Counts) -> Bools:
+def _template_mask(matcher: Matcher | None, counts: Counts) -> Bools:
     """Which tokens of the new documents are template. No other code here decides that."""
-    mask = matcher.match(counts).mask
+    mask = matcher.match(counts).mask if matcher else np.zeros(counts.lengths.sum(), bool)
     assert mask is not None
     return mask
-
-
-def _order(counts: Counts) -> Ints:
-    assert counts.order is not None
-    return counts.order
 
 
 def _tokenizer(field: Any, texts: list[str]) -> Analyzer:

@@ -100,6 +100,7 @@ class Writer(SegmentWriter):
         self._new_segments = [s for s in segments if s.segment_id() not in self._old_segments]
         own = [s for s in segments if s is self.newsegment]
         segments = [*(s for s in segments if s is not self.newsegment), *self._whole_segments, *own]
+        self._whole_segments = []  # a later `cancel` must not delete what may be committed
         super()._commit_toc(segments)
         self._keeper.segments.keep_only(segments)
 
@@ -173,6 +174,12 @@ class ParallelWriter(Writer, MpWriter):
         self._n_given += 1
         super().add_document(**fields)
 
+    def _new_task(self) -> Any:
+        try:
+            return super()._new_task()
+        except ConnectionError, EOFError:  # the fork server died, running the user's script again
+            self._fail()
+
     def _hand_out(self, job: Any) -> None:
         """Dead workers never make room in the queue."""
         while self._at_work():
@@ -202,7 +209,7 @@ class ParallelWriter(Writer, MpWriter):
         return [task for task in self.tasks if task.is_alive()]
 
     def _fail(self) -> NoReturn:
-        codes = ", ".join(str(task.exitcode) for task in self.tasks if task.exitcode)
+        codes = ", ".join(str(task.exitcode) for task in self.tasks if task.exitcode) or "unknown"
         self.cancel()
         raise WorkerError(
             f"worker processes died (exit codes {codes}), so nothing was committed. "
