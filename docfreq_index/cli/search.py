@@ -36,6 +36,7 @@ def search(
     from whoosh.query import QueryError
 
     from docfreq_index.sources import read_queries
+    from docfreq_index.text import as_analyzer, one_letter_advice
     from docfreq_index.whoosh import open_index
 
     if (query is None) == (queries is None):
@@ -59,6 +60,9 @@ def search(
             show_hits(rows, format)
         if not queries:
             log.info("%s", _count(results))
+            for name in searcher.fields.searched[:1]:
+                if advice := one_letter_advice(text, as_analyzer(searcher.schema[name].analyzer)):
+                    log.info("%s", advice)
 
 
 def _show_run(rows: list[Row], tag: str) -> None:

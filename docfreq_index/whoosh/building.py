@@ -11,6 +11,7 @@ import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -70,11 +71,7 @@ class _Build:
         self._storage, self._settings, self._removes = storage, settings, remove_templates
         self._keeper = Keeper(storage, NAME)
         self._analyzer = as_analyzer(settings.analyzer, settings.parts_of_speech)
-        self._schema = fields.Schema(
-            id=fields.ID(stored=True, unique=True),
-            title=fields.TEXT(self._analyzer.whoosh, stored=True),
-            text=fields.TEXT(self._analyzer.whoosh, stored=True),
-        )
+        self._stock_will_do = self._analyzer.name == "unicode"
         self._generation = index.TOC._latest_generation(storage, NAME) + 1
         self._analysis: Analysis | None = None
         self._segments: list[Any] = []
@@ -83,6 +80,7 @@ class _Build:
 
     def write(self, batches: Iterator[list[Record]], spool: IO[bytes]) -> None:
         """Fit, and write the segments. A corpus too large for one waits in `spool` meanwhile."""
+        batches = map(self._note_scripts, batches)
         ahead = deque(islice(batches, 2))
         if not ahead:
             raise InputError("there are no documents to index")
@@ -137,6 +135,21 @@ class _Build:
             self._keeper.files.discard_segment(segment)
         for file in Path(self._storage.folder).glob(f"_{NAME}_{self._generation}.toc.*"):
             file.unlink()
+
+    @cached_property
+    def _schema(self) -> Any:
+        """Known once all is read: where Whoosh's own analyzer will do, no class of ours goes in."""
+        analyzer = as_analyzer("standard") if self._stock_will_do else self._analyzer
+        return fields.Schema(
+            id=fields.ID(stored=True, unique=True),
+            title=fields.TEXT(analyzer.whoosh, stored=True),
+            text=fields.TEXT(analyzer.whoosh, stored=True),
+        )
+
+    def _note_scripts(self, records: list[Record]) -> list[Record]:
+        texts = (record[name] for record in records for name in ("title", "text"))
+        self._stock_will_do = self._stock_will_do and self._analyzer.equals_standard_on(texts)
+        return records
 
     def _write_one(self, records: list[Record]) -> None:
         """The same counts serve the fit and the postings."""

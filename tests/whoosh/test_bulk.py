@@ -218,3 +218,19 @@ def test_what_a_killed_build_leaves_goes_at_the_next_commit(folder, tmp_path, fi
         index.open_dir(str(target)).writer().commit()
     assert not left & set(target.iterdir())
     assert open_index(target).doc_count() == (1 if first else 300)
+
+
+@pytest.mark.parametrize(("last", "name"), [("café", "standard"), ("हिन्दी", "unicode")])
+def test_the_schema_is_stock_if_that_gives_the_same_terms(
+    corpus, tmp_path, monkeypatch, last, name
+):
+    monkeypatch.setattr(bulk, "SEGMENT_BYTES", 20_000)
+    documents = [
+        *map(Document, corpus.ids[:100], corpus.texts[:100], strict=True),
+        Document("z", last),
+    ]
+    ix = build_index(documents, tmp_path / "ix", Settings(analyzer="unicode"))
+    assert as_analyzer(ix.schema["text"].analyzer).name == name
+    with ix.searcher("hide") as searcher:
+        assert [hit.id for hit in searcher.find("text", last)] == ["z"]
+        assert searcher.find("text", "copyright").hidden == 50

@@ -70,8 +70,8 @@ def test_a_failed_run_changes_nothing(run, folder, tmp_path, content):
     (tmp_path / "bad.jsonl").write_text(content, encoding="utf-8")
     before = {file.name: file.read_bytes() for file in folder.iterdir()}
     for target in (folder, tmp_path / "new"):
-        outcome = run("index", tmp_path / "bad.jsonl", target, "--overwrite")
-        assert (outcome.code, outcome.err.count("\n")) == (1, 1)
+        outcome = run("index", tmp_path / "bad.jsonl", target, "--overwrite", "--analyzer=standard")
+        assert (outcome.code, outcome.err.count("docfreq: ")) == (1, 1)
     assert {file.name: file.read_bytes() for file in folder.iterdir()} == before
     assert not (tmp_path / "new").exists()
 
@@ -92,6 +92,11 @@ def test_search(run, folder):
     assert "150 documents found, 144 of them only through a template" in outcome.err
     outcome = run("search", folder, '"rights reserved"', "--templates", "hide")
     assert (outcome.out, "only in templates, in 150 documents" in outcome.err) == ("", True)
+
+
+def test_search_says_that_it_drops_a_word_of_one_letter(run, folder):
+    assert "one letter, such as 'C'" in run("search", folder, "C privacy").err
+    assert "one letter" not in run("search", folder, "privacy").err
 
 
 def test_a_file_of_queries_is_bags_of_words(run, folder, tmp_path):
