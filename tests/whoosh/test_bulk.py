@@ -10,8 +10,10 @@ import numpy as np
 import pytest
 from whoosh import analysis as analyzers
 from whoosh import fields, index, query, writing
+from whoosh.filedb.filestore import RamStorage
 
 from docfreq_index import Settings
+from docfreq_index.errors import InputError
 from docfreq_index.sources import Document
 from docfreq_index.text import as_analyzer
 from docfreq_index.text.analyzer import BUILT_IN
@@ -153,7 +155,15 @@ def test_a_bad_document_adds_none_and_leaves_nothing(ix, folder, monkeypatch):
     with pytest.raises(fields.UnknownFieldError, match="txet"):
         ix.add_documents([*({"id": f"n{n}", "text": "new"} for n in range(5)), {"txet": "typo"}])
     assert (ix.doc_count(), set(folder.glob("*.seg"))) == (300, before)
+    with pytest.raises(InputError, match="as a dict"):
+        ix.add_documents({"id": "one", "text": "not in a list"})
     ix.add_documents([])
+
+
+def test_ram_storage(ix):
+    ram = attach(RamStorage().create_index(ix.schema))
+    ram.add_documents([{"id": "a", "text": "otters swim"}, {"id": "b", "text": "swim otters"}])
+    assert [hit.id for hit in ram.searcher().find("text", '"otters swim"')] == ["a"]
 
 
 def test_added_documents_are_marked_from_their_text(ix, corpus, monkeypatch):

@@ -12,6 +12,7 @@ from whoosh.codec.whoosh3 import W3Codec
 from docfreq_index.arrays import Bools, Ints
 from docfreq_index.counts import Counts
 from docfreq_index.detect import Matcher
+from docfreq_index.errors import InputError
 from docfreq_index.sources import Document
 from docfreq_index.streams import batched
 from docfreq_index.text import Analyzer, Tokens, as_analyzer
@@ -30,6 +31,8 @@ def in_batches(records: Iterable[Record]) -> Iterator[list[Record]]:
     """As many documents at a time as make one segment."""
 
     def size(record: Record) -> int:
+        if not isinstance(record, Mapping):
+            raise InputError(f"expected each document as a dict of its fields, not {record!r:.60}")
         texts = (value for value in record.values() if isinstance(value, str))
         return _BYTES_PER_VALUE * len(record) + sum(len(t.encode(errors="replace")) for t in texts)
 
