@@ -4,10 +4,9 @@ from typing import Annotated
 
 import typer
 
-from docfreq_index.cli.analyze import note_shared
 from docfreq_index.cli.indexes import Folder, plural, summary
 from docfreq_index.cli.options import DETECTING, READING, Sources, with_settings
-from docfreq_index.cli.output import show
+from docfreq_index.cli.output import note_shared, show
 from docfreq_index.settings import Settings
 
 

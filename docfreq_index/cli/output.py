@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any, Literal
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
 
+    from docfreq_index.detect import Matcher
+
 Row = Mapping[str, Any]
 RowFormat = Literal["table", "json", "csv"]
 
@@ -42,6 +44,13 @@ def show(*parts: RenderableType) -> None:
 def note(message: str) -> None:
     """Print one line on standard error."""
     print(printable(" ".join(message.splitlines())), file=sys.stderr)
+
+
+def note_shared(matcher: Matcher) -> None:
+    """Point to what was found and left whole, for a command that does not list it."""
+    statuses = [matcher.rules.status(name, matcher.settings) for name in matcher.rules.names]
+    if "shared" in statuses:
+        note("Shared content is left whole; docfreq analyze lists it, and --enable NAME cuts it.")
 
 
 def show_log() -> None:
