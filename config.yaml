@@ -24,7 +24,7 @@ drop: []
 
 ## Making terms
 # How text becomes terms.
-analyzer: standard
+analyzer: unicode
 # Words that the japanese analyzer keeps.
 parts_of_speech: all
 

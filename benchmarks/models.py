@@ -19,9 +19,9 @@ from scipy.special import betaln, gammaln
 
 from benchmarks.harness import best_times, header, row, texts
 from docfreq_index import Counts, PolyaMixture
-from docfreq_index.compiled import cores
 from docfreq_index.models import BetaBinomial, Histograms, NegativeBinomial
 from docfreq_index.models.polya import draw_documents
+from docfreq_index.parallel import cores
 
 
 @cache

@@ -1,9 +1,7 @@
-"""Compiled loops, and the threads that run them."""
+"""Compiled loops."""
 
 import logging
-import os
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property, update_wrapper
 from typing import Any, cast
@@ -14,30 +12,6 @@ log = logging.getLogger(__name__)
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile with numba on the first call, cached on disk and free of the GIL."""
     return cast(Function, _Kernel(function))
-
-
-def cores() -> int:
-    """How many threads to use: `NUMBA_NUM_THREADS`, or else every core that the process may."""
-    return int(os.environ.get("NUMBA_NUM_THREADS") or os.process_cpu_count() or 1)
-
-
-def in_threads[T, R](function: Callable[[T], R], items: Iterable[T]) -> list[R]:
-    """`map` on all cores, for work that releases the GIL.
-
-    Plain threads rather than numba's `parallel`, whose fallback pool aborts the process when two
-    threads of a web server enter it at once.
-    """
-    with ThreadPoolExecutor(cores()) as pool:
-        return list(pool.map(function, items))
-
-
-def at_once[T, R](first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
-    """Run two jobs side by side, the first of them in this thread."""
-    if cores() == 1:
-        return first(), second()
-    with ThreadPoolExecutor(1) as pool:
-        pending = pool.submit(second)
-        return first(), pending.result()
 
 
 class _Kernel:

@@ -12,13 +12,13 @@ from typing import Any, Self
 
 import msgspec
 
-from docfreq_index import workers
+from docfreq_index import parallel
 from docfreq_index.counts import Counts
 from docfreq_index.detect import Analysis, analyze
 from docfreq_index.detect.fitting import Fit
 from docfreq_index.detect.streaming import analyze_stream, fit_stream
 from docfreq_index.errors import InputError, NoTextError, SettingsError
-from docfreq_index.settings import FIELDS, LIMITS, WORD_LISTS, Settings
+from docfreq_index.settings import FIELDS, FILTERING, LIMITS, WORD_LISTS, Settings
 from docfreq_index.sources import (
     DOCUMENT_FIELDS,
     Batch,
@@ -32,7 +32,7 @@ from docfreq_index.sources import (
 )
 from docfreq_index.storage import is_saved_file
 from docfreq_index.stripping import Stripper
-from docfreq_index.text import as_analyzer
+from docfreq_index.text import Analyzer, as_analyzer
 
 type Sources = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 type Plugin = Callable[[str, Settings], Iterable[Mapping[str, Any]] | Counts | None]
@@ -49,13 +49,13 @@ def load_counts(sources: Sources, settings: Settings, order: bool = True) -> Cou
 
 
 def load_analysis(
-    sources: Sources, settings: Settings | None = None, *, scheduler: workers.Scheduler = None
+    sources: Sources, settings: Settings | None = None, *, scheduler: parallel.Scheduler = None
 ) -> Analysis:
     """A saved analysis, an index's own if that will serve, or else a new one.
 
     The documents need not fit in memory. `scheduler` is a Dask client, or its scheduler's address.
     """
-    with workers.using(scheduler):
+    with parallel.using(scheduler):
         return Corpus(sources, settings or Settings()).analysis()
 
 
@@ -66,10 +66,10 @@ def save_stripped(
     settings: Settings | None = None,
     *,
     template_field: str | None = None,
-    scheduler: workers.Scheduler = None,
+    scheduler: parallel.Scheduler = None,
 ) -> None:
     """Write the same records with their template text cut out. `settings` say how to read them."""
-    with workers.using(scheduler):
+    with parallel.using(scheduler):
         batches = Corpus(sources, settings or Settings()).batches()
         save_batches(Stripper(analysis.matcher, template_field).strip(batches), Path(output))
 
@@ -239,8 +239,8 @@ class _Index(_Source):
 
     def counts(self, order: bool) -> Counts:
         counts: Counts = self._index.counts(self._field, order=order)
-        asked = self.settings.analyzer
-        if "analyzer" in self.settings.asked() and getattr(counts.analyzer, "name", "") != asked:
+        asked = self.settings.asked().get("analyzer")
+        if asked and not _will_serve(counts.analyzer, asked):
             raise SettingsError(f"{self.name}: not indexed with the {asked} analyzer")
         return counts
 
@@ -262,11 +262,20 @@ def _plugins() -> Iterator[Plugin]:
 
 def _needing_a_fit(analysis: Analysis, settings: Settings) -> list[str]:
     """The settings that were asked for, and that an analysis cannot take on once it is made."""
+    asked = settings.asked()
+    if "analyzer" in asked and _will_serve(analysis.analyzer, asked["analyzer"]):
+        del asked["analyzer"]
     return [
         name
-        for name, value in settings.asked().items()
-        if name not in (*FIELDS, *WORD_LISTS, *LIMITS) and value != getattr(analysis.settings, name)
+        for name, value in asked.items()
+        if name not in (*FIELDS, *FILTERING) and value != getattr(analysis.settings, name)
     ]
+
+
+def _will_serve(used: Analyzer | None, asked: str) -> bool:
+    return used is not None and (
+        used.name == asked or used.is_interchangeable_with(as_analyzer(asked))
+    )
 
 
 def _adjusted(analysis: Analysis, settings: Settings) -> Analysis:

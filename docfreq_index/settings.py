@@ -60,7 +60,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     ] = ()
     drop: Annotated[tuple[str, ...], _about("CSS selectors of parts of pages to leave out.")] = ()
 
-    analyzer: Annotated[AnalyzerName, _about("How text becomes terms.")] = "standard"
+    analyzer: Annotated[AnalyzerName, _about("How text becomes terms.")] = "unicode"
     parts_of_speech: Annotated[PartsOfSpeech, _about("Words that the japanese analyzer keeps.")] = (
         "all"
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from docfreq_index import workers
+from docfreq_index import parallel
 from docfreq_index.detect import Matcher, cut_out
 from docfreq_index.sources import Batch
 
@@ -27,7 +27,7 @@ class Stripper:
 
     def strip(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         strip = partial(_strip, self.matcher, self.template_field)
-        for batch, before, texts in workers.spread(strip, batches, self.matcher.analyzer):
+        for batch, before, texts in parallel.spread(strip, batches, self.matcher.analyzer):
             self.documents += len(batch.rows)
             self.characters += before
             self.cut += before - sum(map(len, texts))

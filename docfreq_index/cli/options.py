@@ -80,9 +80,9 @@ def output_file(description: str) -> Any:
 def _cluster(address: str | None) -> AbstractContextManager[None]:
     if address is None:
         return nullcontext()
-    from docfreq_index import workers
+    from docfreq_index import parallel
 
-    return workers.using(address)
+    return parallel.using(address)
 
 
 def _flag(name: str) -> inspect.Parameter:

@@ -9,13 +9,12 @@ import numpy as np
 
 from docfreq_index import progress
 from docfreq_index.arrays import Ints, Sparse, offsets, ranges
-from docfreq_index.compiled import at_once
 from docfreq_index.counts.frequencies import Frequencies
 from docfreq_index.counts.hashing import row_hashes
 from docfreq_index.counts.headings import DocumentLike, Headings
 from docfreq_index.counts.matrix import checked, stack, tally, with_columns
 from docfreq_index.errors import InputError
-from docfreq_index.streams import map_in_threads
+from docfreq_index.parallel import at_once, map_in_threads
 from docfreq_index.text import Analyzer, AnalyzerLike, Tokens, as_analyzer
 from docfreq_index.text.tokens import Vocabulary, joined
 
@@ -60,7 +59,7 @@ class Counts(Frequencies):
         texts: Iterable[str],
         ids: Iterable[object] | None = None,
         *,
-        analyzer: AnalyzerLike = "standard",
+        analyzer: AnalyzerLike = "unicode",
         order: bool = True,
     ) -> Self:
         """Count a stream of texts. `ids` is read after the last of them."""
@@ -83,7 +82,7 @@ class Counts(Frequencies):
         cls,
         documents: Iterable[DocumentLike],
         *,
-        analyzer: AnalyzerLike = "standard",
+        analyzer: AnalyzerLike = "unicode",
         order: bool = True,
     ) -> Self:
         """Count a stream of documents, and their titles apart."""

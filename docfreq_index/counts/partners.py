@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from docfreq_index.arrays import Floats, Ints, Sparse
-from docfreq_index.compiled import cores, in_threads, kernel
+from docfreq_index.compiled import kernel
+from docfreq_index.parallel import cores, map_in_threads
 
 _BLOCK = 32
 _SLACK = np.float32(0.9999)  # so that rounding to float32 never hides a tie
@@ -37,7 +38,7 @@ def strongest_partners(matrix: Sparse, limit: int) -> tuple[Ints, Ints]:
         _search(*postings, sizes, len(df) - 1 - first, step, partners, strengths)
         return partners, strengths
 
-    partners, strengths = map(np.hstack, zip(*in_threads(search, range(step)), strict=True))
+    partners, strengths = map(np.hstack, zip(*map_in_threads(search, range(step)), strict=True))
     best = np.arange(len(df))[:, None], np.lexsort((partners, -strengths))[:, :limit]
     return partners[best], np.rint(strengths[best] * df[partners[best]]).astype(np.int64)
 

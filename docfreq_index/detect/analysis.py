@@ -21,7 +21,7 @@ from docfreq_index.detect.topic_model import TopicModel
 from docfreq_index.errors import SettingsError
 from docfreq_index.settings import FILTERING, Settings
 from docfreq_index.storage import File, Format
-from docfreq_index.text import Analyzer, AnalyzerLike
+from docfreq_index.text import Analyzer, AnalyzerLike, restore_analyzer
 
 _FORMAT = Format("analysis", 1)
 
@@ -185,7 +185,7 @@ class Analysis:
             findings,
             Tally.from_arrays(header["ids"], header["terms"], arrays),
             Settings().replace(**header["settings"]),
-            header["analyzer"] and Analyzer.restore(header["analyzer"], analyzer),
+            header["analyzer"] and restore_analyzer(header["analyzer"], analyzer),
         )
 
     @cached_property

@@ -6,7 +6,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any, Self, cast
 
-from docfreq_index import workers
+from docfreq_index import parallel
 from docfreq_index.arrays import slices
 from docfreq_index.counts import Counts
 from docfreq_index.detect.analysis import Analysis
@@ -83,10 +83,10 @@ class Fit:
 
 def _tally(matcher: Matcher, counts: Counts) -> Tally:
     """Many documents go in batches, as a match takes several times the memory of the counts."""
-    if counts.lengths.sum() <= 10 * BATCH_TOKENS and not workers.on_cluster():
+    if counts.lengths.sum() <= 10 * BATCH_TOKENS and not parallel.on_cluster():
         return Tally.of(matcher, counts)
     batches = (counts.take(rows).compact() for rows in slices(counts.lengths, BATCH_TOKENS))
-    return Tally.merge(workers.spread(partial(Tally.of, matcher), batches), counts.terms)
+    return Tally.merge(parallel.spread(partial(Tally.of, matcher), batches), counts.terms)
 
 
 def _method(name: str) -> Method:

@@ -19,10 +19,10 @@ from docfreq_index.detect.rules import Rules
 from docfreq_index.detect.runs import PhraseTable
 from docfreq_index.detect.stream import Stream
 from docfreq_index.errors import InputError
+from docfreq_index.parallel import map_in_threads
 from docfreq_index.settings import Settings
 from docfreq_index.storage import File, Format
-from docfreq_index.streams import map_in_threads
-from docfreq_index.text import Analyzer, AnalyzerLike, Tokens
+from docfreq_index.text import Analyzer, AnalyzerLike, Tokens, restore_analyzer
 from docfreq_index.text.tokens import joined
 
 _FORMAT = Format("matcher", 1)
@@ -179,7 +179,7 @@ class Matcher:
         return cls(
             Rules.from_json(stored["rules"]),
             Settings().replace(**stored["settings"]),
-            Analyzer.restore(stored["analyzer"], analyzer) if stored["analyzer"] else None,
+            restore_analyzer(stored["analyzer"], analyzer) if stored["analyzer"] else None,
         )
 
     def save(self, file: File) -> None:

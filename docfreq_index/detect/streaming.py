@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 
-from docfreq_index import progress, workers
+from docfreq_index import parallel, progress
 from docfreq_index.arrays import Ints
 from docfreq_index.counts import Counts
 from docfreq_index.counts.headings import DocumentLike
@@ -13,8 +13,8 @@ from docfreq_index.detect.fitting import Fit, analyze
 from docfreq_index.detect.matcher import Matcher
 from docfreq_index.detect.sampling import Shortlist
 from docfreq_index.detect.tally import Tally
+from docfreq_index.parallel import batched
 from docfreq_index.settings import Settings
-from docfreq_index.streams import batched
 from docfreq_index.text import Analyzer, as_analyzer
 
 HEAD_CHARACTERS = 40_000_000  # counted as one stream, so that most corpora need no merging
@@ -30,7 +30,7 @@ def analyze_stream(read: Callable[[], Iterable[DocumentLike]], settings: Setting
     del shortlist
     with progress.task("Matching") as advance:
         batches = _batches(_ticking(read(), advance))
-        tallies = workers.spread(partial(_tally, fit.matcher), batches, fit.matcher.analyzer)
+        tallies = parallel.spread(partial(_tally, fit.matcher), batches, fit.matcher.analyzer)
         return fit.analysis(Tally.merge(tallies))
 
 
@@ -44,8 +44,8 @@ def _shortlist(documents: Iterable[DocumentLike], settings: Settings) -> Shortli
     count = partial(_count, analyzer)
     with progress.task("Counting") as advance:
         stream = _ticking(documents, advance)
-        head = count(() if workers.on_cluster() else _head(stream))
-        rest = workers.spread(count, _batches(stream), analyzer)
+        head = count(() if parallel.on_cluster() else _head(stream))
+        rest = parallel.spread(count, _batches(stream), analyzer)
         shortlist = Shortlist.gather(chain([head], rest), settings)
     analyzer.check_suits(shortlist.counts)
     return shortlist

@@ -14,7 +14,7 @@ from docfreq_index.arrays import Bools, Ints, offsets
 from docfreq_index.detect import Analysis
 from docfreq_index.errors import InputError, NoTextError
 from docfreq_index.export.hosts import HOSTS, Host
-from docfreq_index.streams import batched
+from docfreq_index.parallel import batched
 
 _BATCH_CHARACTERS = 4_000_000
 

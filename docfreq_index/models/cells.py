@@ -4,9 +4,9 @@ import numpy as np
 import scipy.sparse as sp
 
 from docfreq_index.arrays import Floats, Sparse, offsets, owners
-from docfreq_index.compiled import cores, in_threads
 from docfreq_index.models.histograms import count_cells
 from docfreq_index.models.special import log_rising
+from docfreq_index.parallel import cores, map_in_threads
 
 _WORTH_THREADS = 20_000_000  # multiplications
 _MOST_COMPONENTS_AT_ONCE = 64
@@ -49,7 +49,7 @@ class Cells:
         if self.holders.nnz * len(alpha) < _WORTH_THREADS:
             return np.hstack([self._block(block) for block in np.array_split(alpha, n_blocks)])
         n_blocks = min(max(n_blocks, cores()), len(alpha))
-        return np.hstack(in_threads(self._block, np.array_split(alpha, n_blocks)))
+        return np.hstack(list(map_in_threads(self._block, np.array_split(alpha, n_blocks))))
 
     def _block(self, alpha: Floats) -> Floats:
         # Each cell adds its own factors to those of the term's cell before it: mostly just one.

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from docfreq_index.errors import InputError, SettingsError
-from docfreq_index.streams import batched, map_in_processes
+from docfreq_index.parallel import batched, map_in_processes
 from docfreq_index.text.spelling import folded
 from docfreq_index.text.tokens import Counted, Tokens, Vocabulary, joined
 
@@ -25,14 +25,15 @@ class Analyzer(ABC):
         name: A built-in analyzer's name, or "custom".
         stop_words: The words that it drops by name.
         stems: Whether its terms are stems rather than words as written.
+        local_map: The lazy `map` that runs it on this machine's cores.
     """
 
     name: str
     stop_words: frozenset[str] = frozenset()
     stems = False
+    local_map: Callable[..., Iterator[Any]] = staticmethod(map_in_processes)
 
     _batch_characters = 1 << 18
-    _map: Callable[..., Iterator[Tokens]] = staticmethod(map_in_processes)
 
     @property
     @abstractmethod
@@ -85,13 +86,6 @@ class Analyzer(ABC):
         """What a saved file records of this analyzer, as JSON."""
         return {"name": self.name}
 
-    @staticmethod
-    def restore(description: dict[str, Any], given: AnalyzerLike | None = None) -> Analyzer:
-        """See `restore_analyzer`."""
-        from docfreq_index.text.lookup import restore_analyzer
-
-        return restore_analyzer(description, given)
-
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Analyzer) and self.describe() == other.describe()
 
@@ -103,7 +97,7 @@ class Analyzer(ABC):
 
     def _tokenize_batches(self, batches: Iterable[list[str]], spans: bool) -> Iterator[Tokens]:
         vocabulary = Vocabulary()
-        for tokens in self._map(partial(self._tokenize_batch, spans=spans), batches):
+        for tokens in self.local_map(partial(self._tokenize_batch, spans=spans), batches):
             order = vocabulary.number(tokens.terms)[tokens.order]
             yield replace(tokens, terms=vocabulary.terms, order=order)
 

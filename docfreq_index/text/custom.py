@@ -22,8 +22,7 @@ _PROBE = (
 
 class _Custom(Analyzer):
     name = "custom"
-
-    _map = staticmethod(map)  # the user's code may be neither picklable nor safe in threads
+    local_map = staticmethod(map)  # the user's code may be neither picklable nor safe in threads
 
     def describe(self) -> dict[str, Any]:
         behaviour = json.dumps([self.terms(_PROBE), sorted(self.stop_words)])

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from docfreq_index.errors import InputError
-from docfreq_index.streams import map_in_processes, map_in_threads
+from docfreq_index.parallel import map_in_processes, map_in_threads
 from docfreq_index.text.analyzer import Analyzer, Span, built_in
 from docfreq_index.text.cjk import is_mostly_cjk
 from docfreq_index.text.lexicon import Lexicon
@@ -33,6 +33,7 @@ class Standard(Analyzer):
 
     name = "standard"
     stop_words = frozenset(_STOP_WORDS.split())
+    local_map = staticmethod(map_in_threads)  # the compiled scanner releases the GIL
 
     @property
     def whoosh(self) -> Any:
@@ -73,6 +74,7 @@ class Stemming(Standard):
 
     name = "stemming"
     stems = True
+    local_map = staticmethod(map_in_processes)
 
     @property
     def whoosh(self) -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from docfreq_index.arrays import ranges
-from docfreq_index.streams import map_in_processes, map_in_threads
+from docfreq_index.parallel import map_in_processes, map_in_threads
 from docfreq_index.text.analyzer import Span, built_in
 from docfreq_index.text.scanner import Words, find_words
 from docfreq_index.text.segmentation import hard_places, words

@@ -23,10 +23,10 @@ from whoosh.filedb.filestore import FileStorage
 
 from docfreq_index import progress
 from docfreq_index.arrays import Ints
-from docfreq_index.compiled import at_once
 from docfreq_index.detect import Analysis, analyze
 from docfreq_index.detect.streaming import analyze_stream
 from docfreq_index.errors import CorpusTooSmallError, InputError
+from docfreq_index.parallel import at_once
 from docfreq_index.settings import Settings
 from docfreq_index.sources import Document
 from docfreq_index.text import as_analyzer

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from docfreq_index import streams
 from docfreq_index.detect import fitting, streaming
+from docfreq_index.parallel import local
 from docfreq_index.sources import batch
 from tests import corpora
 
@@ -13,7 +13,7 @@ def small_batches(monkeypatch):
     monkeypatch.setattr(streaming, "HEAD_CHARACTERS", 30_000)
     monkeypatch.setattr(streaming, "BATCH_CHARACTERS", 40_000)
     monkeypatch.setattr(fitting, "BATCH_TOKENS", 9_000)
-    monkeypatch.setattr(streams, "_SECONDS_TO_START_PROCESSES", 0)
+    monkeypatch.setattr(local, "_SECONDS_TO_START_PROCESSES", 0)
     monkeypatch.setattr(batch, "MAX_ROWS", 70)
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 import psutil
 import pytest
 
-from docfreq_index import Settings, workers
+from docfreq_index import Settings, parallel
 from docfreq_index.loading import Corpus, load_analysis, save_stripped
 
 distributed = pytest.importorskip("distributed")
@@ -96,8 +96,8 @@ def test_a_worker_reports_bad_input_as_the_local_path_does(run, client, large, t
 
 def test_few_batches_are_in_flight(client):
     numbers = iter(range(100))
-    with workers.using(client):
-        assert next(workers.spread(str, numbers)) == "0"
+    with parallel.using(client):
+        assert next(parallel.spread(str, numbers)) == "0"
     assert next(numbers) == 6
 
 

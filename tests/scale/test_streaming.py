@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docfreq_index import Analysis, Counts, Document, Settings, analyze, read_documents, workers
+from docfreq_index import Analysis, Counts, Document, Settings, analyze, parallel, read_documents
 from docfreq_index.detect import Matcher, fitting
 from docfreq_index.detect.sampling import Shortlist, sample_rows
 from docfreq_index.detect.streaming import analyze_stream
@@ -123,6 +123,6 @@ def test_cjk_is_judged_over_the_corpus_and_not_by_its_start(large):
 def test_few_batches_are_in_flight(analyzer, monkeypatch):
     monkeypatch.setenv("NUMBA_NUM_THREADS", "2")
     numbers = iter(range(100))
-    results = workers.spread(str, numbers, as_analyzer(analyzer))
+    results = parallel.spread(str, numbers, as_analyzer(analyzer))
     assert [next(results) for _ in range(10)] == list("0123456789")
     assert next(numbers) <= 14

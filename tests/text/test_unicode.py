@@ -7,8 +7,9 @@ from whoosh import fields, qparser
 from whoosh.analysis import StandardAnalyzer
 from whoosh.filedb.filestore import RamStorage
 
-from docfreq_index import Analysis, Counts, analyze, streams
+from docfreq_index import Analysis, Counts, analyze
 from docfreq_index.errors import InputError
+from docfreq_index.parallel import local
 from docfreq_index.text import as_analyzer, one_letter_advice, restore_analyzer, segmentation
 from docfreq_index.text.standard import Standard
 from tests.text.fuzzing import HARD_PIECES, by_text, random_texts, with_whoosh
@@ -53,7 +54,7 @@ def test_a_loanword_is_cut_alike_whatever_stands_around_it(word):
 
 def test_worker_processes_give_the_same_terms(monkeypatch):
     monkeypatch.setattr(Standard, "_batch_characters", 50)
-    monkeypatch.setattr(streams, "_SECONDS_TO_START_PROCESSES", 0)
+    monkeypatch.setattr(local, "_SECONDS_TO_START_PROCESSES", 0)
     found = by_text(UNICODE.tokenize(SENTENCES, spans=True))
     assert found == list(map(UNICODE.spans, SENTENCES))
 

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from docfreq_index.arrays import Floats, offsets, ranges
-from docfreq_index.compiled import at_once
 from docfreq_index.counts import Counts
 from docfreq_index.detect.findings import Findings, Flag
 from docfreq_index.detect.rules import Rules
@@ -18,6 +17,7 @@ from docfreq_index.detect.templates.term_seeds import term_seed
 from docfreq_index.detect.templates.text import Text
 from docfreq_index.detect.templates.topics import Topics
 from docfreq_index.detect.templates.values import values
+from docfreq_index.parallel import at_once
 from docfreq_index.settings import Settings
 from docfreq_index.text import Tokens
 

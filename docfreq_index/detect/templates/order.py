@@ -3,7 +3,6 @@
 import numpy as np
 
 from docfreq_index.arrays import Ints, offsets, ranges
-from docfreq_index.compiled import at_once
 from docfreq_index.detect.by_order import LinkTable
 from docfreq_index.detect.part import Part
 from docfreq_index.detect.stream import NEAR
@@ -15,6 +14,7 @@ from docfreq_index.detect.templates.term_seeds import locked_terms, term_seed
 from docfreq_index.detect.templates.text import Text
 from docfreq_index.detect.templates.values import commonest_values
 from docfreq_index.detect.templates.wording import Wording, common_wording
+from docfreq_index.parallel import at_once
 
 
 class OrderSearch(Search):

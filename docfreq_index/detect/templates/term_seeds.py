@@ -5,9 +5,10 @@ from functools import partial
 import numpy as np
 
 from docfreq_index.arrays import Floats, Ints
-from docfreq_index.compiled import cores, in_threads, kernel
+from docfreq_index.compiled import kernel
 from docfreq_index.detect.templates.remainder import LONG, WIDE, Remainder
 from docfreq_index.detect.templates.search import Seed
+from docfreq_index.parallel import cores, map_in_threads
 
 _GLANCE = 24  # documents of a term in which to look for its partners
 _COMMON = 200  # terms to try in pairs
@@ -30,7 +31,7 @@ def locked_terms(remainder: Remainder, commoner: float = np.inf) -> dict[int, fl
     arrays = (matrix.indptr, matrix.indices, matrix.data, postings.indptr, postings.indices)
     narrow = tuple(each.astype(np.int32, copy=False) for each in (*arrays, remainder.lengths))
     steady = partial(_steady_bits, narrow, rates, commoner)
-    locked = np.concatenate(in_threads(steady, np.array_split(terms, 4 * cores())))
+    locked = np.concatenate(list(map_in_threads(steady, np.array_split(terms, 4 * cores()))))
     spreads = [df[terms] >= WIDE * len(remainder), df[terms] >= remainder.many]
     needed = np.select(spreads, [LONG / 4, LONG / 3], LONG * 2 / 3)
     chosen = (locked >= needed) | remainder.suspect[terms]

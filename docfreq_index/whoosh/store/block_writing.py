@@ -16,7 +16,7 @@ from whoosh.codec.whoosh3 import WHOOSH3_HEADER_MAGIC
 
 from docfreq_index.arrays import Ints, offsets, ranges, slices
 from docfreq_index.compiled import kernel
-from docfreq_index.streams import map_in_threads
+from docfreq_index.parallel import map_in_threads
 from docfreq_index.whoosh.store.postings import Postings
 
 LEVEL = 3  # of compression, and the postings in a block: both as in Whoosh's default codec

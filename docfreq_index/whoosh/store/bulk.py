@@ -13,8 +13,8 @@ from docfreq_index.arrays import Bools, Ints
 from docfreq_index.counts import Counts
 from docfreq_index.detect import Matcher
 from docfreq_index.errors import InputError
+from docfreq_index.parallel import batched
 from docfreq_index.sources import Document
-from docfreq_index.streams import batched
 from docfreq_index.text import Analyzer, Tokens, as_analyzer
 from docfreq_index.text.custom import WhooshAnalyzer, steps_of
 from docfreq_index.whoosh.store.counting import cache_postings

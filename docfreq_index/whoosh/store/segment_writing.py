@@ -11,7 +11,7 @@ import numpy as np
 from whoosh.codec.whoosh3 import W3Codec
 from whoosh.columns import VarBytesColumn
 
-from docfreq_index.streams import map_in_threads
+from docfreq_index.parallel import map_in_threads
 from docfreq_index.whoosh.store.block_writing import LEVEL, write_field
 from docfreq_index.whoosh.store.postings import Postings, length_bytes
 

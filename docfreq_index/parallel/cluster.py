@@ -2,16 +2,17 @@
 
 import logging
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import partial
-from typing import Any
+from itertools import islice
+from typing import Any, Protocol
 
 from docfreq_index.errors import DocfreqError, SettingsError, needs_extra
-from docfreq_index.streams import in_order, map_in_processes, map_in_threads
-from docfreq_index.text import Analyzer
+from docfreq_index.parallel.local import map_in_threads
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +23,11 @@ _ADDRESS = re.compile(r"((tcp|tls)://)?[^/\s]+:\d+")
 _MOST_IN_FLIGHT = 64
 
 _client: ContextVar[Any] = ContextVar("client", default=None)
+
+
+class _Analyzer(Protocol):
+    @property
+    def local_map(self) -> Callable[..., Iterator[Any]]: ...
 
 
 @contextmanager
@@ -45,16 +51,12 @@ def on_cluster() -> bool:
 
 
 def spread[T, R](
-    function: Callable[[T], R], batches: Iterable[T], analyzer: Analyzer | None = None
+    function: Callable[[T], R], batches: Iterable[T], analyzer: _Analyzer | None = None
 ) -> Iterator[R]:
     """A lazy `map`, in order, with a few batches in flight. Name any analyzer that it runs."""
     if on_cluster():
         return _on_dask(_client.get(), function, batches)
-    if analyzer is None or analyzer.name == "standard":  # these release the GIL
-        return map_in_threads(function, batches)
-    if analyzer.name == "custom":  # may be neither picklable nor safe in threads
-        return map(function, batches)
-    return map_in_processes(function, batches)
+    return (analyzer.local_map if analyzer else map_in_threads)(function, batches)
 
 
 def _connect(address: str) -> Any:
@@ -76,7 +78,11 @@ def _on_dask[T, R](client: Any, function: Callable[[T], R], batches: Iterable[T]
         return client.submit(partial(function, batch), pure=False)
 
     threads = sum(client.nthreads().values())
+    futures = map(submit, batches)
     try:
-        yield from in_order(submit, batches, min(2 * threads + 2, _MOST_IN_FLIGHT) - 1)
+        running = deque(islice(futures, min(2 * threads + 2, _MOST_IN_FLIGHT) - 1))
+        while running:
+            running.extend(islice(futures, 1))
+            yield running.popleft().result()
     except (KilledWorker, CancelledError) as error:
         raise DocfreqError(f"the Dask cluster gave up on a batch: {error}") from error

@@ -6,15 +6,14 @@ from itertools import count, islice
 
 import pytest
 
-from docfreq_index import streams
-from docfreq_index.streams import batched, map_in_processes, map_in_threads
+from docfreq_index.parallel import batched, local, map_in_processes, map_in_threads
 from docfreq_index.text import as_analyzer
 
 
 @pytest.fixture(autouse=True)
 def workers_at_once(monkeypatch):
     monkeypatch.setenv("NUMBA_NUM_THREADS", "2")
-    monkeypatch.setattr(streams, "_SECONDS_TO_START_PROCESSES", 0)
+    monkeypatch.setattr(local, "_SECONDS_TO_START_PROCESSES", 0)
 
 
 def test_batches_are_bounded_even_of_empty_items():
@@ -37,12 +36,14 @@ def test_a_stream_is_read_in_order_by_the_caller_and_not_far_ahead(lazy_map):
 
 def test_only_long_work_leaves_the_process(monkeypatch):
     assert set(map_in_processes(lambda _: os.getpid(), range(5))) > {os.getpid()}
-    monkeypatch.setattr(streams, "_SECONDS_TO_START_PROCESSES", 60)
+    monkeypatch.setattr(local, "_SECONDS_TO_START_PROCESSES", 60)
     assert set(map_in_processes(lambda _: os.getpid(), range(5))) == {os.getpid()}
 
 
 @pytest.mark.parametrize("name", ["japanese", "stemming"])
 def test_workers_give_the_same_terms(name, monkeypatch):
+    if name == "japanese":
+        pytest.importorskip("fugashi")
     analyzer = as_analyzer(name)
     monkeypatch.setattr(type(analyzer), "_batch_characters", 100)
     texts = [f"猫 を {number} 匹 見た ponies{number % 50}s" for number in range(200)]
@@ -55,12 +56,12 @@ def test_an_unguarded_script_runs_once_with_threads_and_daemons(tmp_path):
     script = tmp_path / "script.py"
     script.write_text("""
 import multiprocessing, threading
-from docfreq_index import streams
+from docfreq_index.parallel import local
 
 def work():
-    print(sum(streams.map_in_processes(abs, range(10))), end=" ", flush=True)
+    print(sum(local.map_in_processes(abs, range(10))), end=" ", flush=True)
 
-streams._SECONDS_TO_START_PROCESSES = 0
+local._SECONDS_TO_START_PROCESSES = 0
 print("start", flush=True)
 daemon = multiprocessing.get_context("fork").Process(target=work, daemon=True)
 daemon.start()

@@ -3,16 +3,18 @@
 The stream is always read by the caller's thread, as a database cursor must be.
 """
 
+import os
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from itertools import chain, islice
-from typing import Any
-
-from docfreq_index.compiled import cores
 
 _SECONDS_TO_START_PROCESSES = 0.25
+
+
+def cores() -> int:
+    """How many threads to use: `NUMBA_NUM_THREADS`, or else every core that the process may."""
+    return int(os.environ.get("NUMBA_NUM_THREADS") or os.process_cpu_count() or 1)
 
 
 def batched[T](items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
@@ -30,7 +32,11 @@ def batched[T](items: Iterable[T], size: Callable[[T], int], limit: int) -> Iter
 
 
 def map_in_threads[T, R](function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """A lazy `map`, for work that releases the GIL."""
+    """A lazy `map`, for work that releases the GIL.
+
+    Plain threads rather than numba's `parallel`, whose fallback pool aborts the process when two
+    threads of a web server enter it at once.
+    """
     return _map_in_pool(ThreadPoolExecutor, function, items)
 
 
@@ -51,13 +57,13 @@ def map_in_processes[T, R](function: Callable[[T], R], items: Iterable[T]) -> It
     yield from _map_in_pool(_process_pool, function, items)
 
 
-def in_order[T](submit: Callable[[T], Any], items: Iterable[T], in_flight: int) -> Iterator[Any]:
-    """The result of each item's future, with `in_flight` more submitted meanwhile."""
-    futures = map(submit, items)
-    running = deque(islice(futures, in_flight))
-    while running:
-        running.extend(islice(futures, 1))
-        yield running.popleft().result()
+def at_once[T, R](first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
+    """Run two jobs side by side, the first of them in this thread."""
+    if cores() == 1:
+        return first(), second()
+    with ThreadPoolExecutor(1) as pool:
+        pending = pool.submit(second)
+        return first(), pending.result()
 
 
 def _process_pool(workers: int) -> Executor:
