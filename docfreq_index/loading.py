@@ -38,11 +38,6 @@ type Sources = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 type Plugin = Callable[[str, Settings], Iterable[Mapping[str, Any]] | Counts | None]
 
 
-def load_documents(sources: Sources, settings: Settings) -> Iterator[Document]:
-    """The documents of files and folders, an index's stored text, or a plugin's records."""
-    return Corpus(sources, settings).documents()
-
-
 def load_counts(sources: Sources, settings: Settings, order: bool = True) -> Counts:
     """An index's own counts, or those of the documents."""
     return Corpus(sources, settings).counts(order)

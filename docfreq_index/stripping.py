@@ -56,7 +56,7 @@ def _strip(
     spans = matcher.spans_all(texts)
     stripped = list(map(cut_out, texts, spans, strict=True))
     batch = batch.with_pieces(stripped)
-    if batch.layout.pages:
+    if batch.framing.pages:
         batch = replace(batch, cuts=spans)
     if template_field:
         cut = map(_cut_text, texts, spans, strict=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from docfreq_index.arrays import Ints
 from docfreq_index.errors import InputError, did_you_mean
-from docfreq_index.text import Analyzer
+from docfreq_index.text import Analyzer, one_letter_advice
 
 
 def term_for(word: str, analyzer: Analyzer | None, known: Sequence[str], df: Ints) -> str:
@@ -17,7 +17,10 @@ def term_for(word: str, analyzer: Analyzer | None, known: Sequence[str], df: Int
     if word in known:  # copied from our output: analysing a stem again can change it
         return word
     if not terms:
-        raise InputError(f"{word!r} is not a term: the analyzer drops it, as a stop word is")
+        advice = analyzer and one_letter_advice(word, analyzer)
+        raise InputError(
+            advice or f"{word!r} is not a term: the analyzer drops it, as a stop word is"
+        )
     if len(terms) > 1:
         raise InputError(f"{word!r} is several terms ({', '.join(terms)}); give them singly")
     raise unknown(word, known, df)

@@ -8,8 +8,7 @@ import numpy as np
 from scipy.special import bdtrc, gammaln
 
 from docfreq_index.arrays import Floats, Ints
-from docfreq_index.models.lengths import group_lengths
-from docfreq_index.models.roots import positive_root
+from docfreq_index.models.numerics import group_lengths, positive_root
 
 
 def scattered_df(cf: Ints, lengths: Ints) -> Floats:

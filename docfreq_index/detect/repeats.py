@@ -11,8 +11,7 @@ import numpy as np
 from scipy.special import chdtrc, xlogy
 
 from docfreq_index.arrays import Floats, Ints
-from docfreq_index.models.lengths import group_lengths
-from docfreq_index.models.roots import positive_root
+from docfreq_index.models.numerics import group_lengths, positive_root
 
 LAST_K = 16  # this count and all higher ones are taken together
 _FEWEST_DOCUMENTS = 5  # with k occurrences, for P(k+1 given k) to be judged

@@ -5,7 +5,7 @@ import scipy.sparse as sp
 
 from docfreq_index.arrays import Floats, Sparse, offsets, owners
 from docfreq_index.models.histograms import count_cells
-from docfreq_index.models.special import log_rising
+from docfreq_index.models.numerics import log_rising
 from docfreq_index.parallel import cores, map_in_threads
 
 _WORTH_THREADS = 20_000_000  # multiplications

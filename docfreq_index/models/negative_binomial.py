@@ -8,8 +8,7 @@ from scipy.special import gammaln, xlogy
 
 from docfreq_index.arrays import Floats, Ints
 from docfreq_index.models.histograms import Histograms
-from docfreq_index.models.roots import positive_root
-from docfreq_index.models.special import log_ways
+from docfreq_index.models.numerics import log_ways, positive_root
 from docfreq_index.models.term_model import Method, TermModel
 
 

@@ -15,10 +15,9 @@ from docfreq_index.arrays import Floats, Ints, Sparse, offsets, owners
 from docfreq_index.errors import InputError, did_you_mean
 from docfreq_index.models.cells import Cells
 from docfreq_index.models.histograms import as_counts
-from docfreq_index.models.lengths import group_lengths
+from docfreq_index.models.numerics import group_lengths, log_total
 from docfreq_index.models.polya_df import Component
 from docfreq_index.models.polya_fit import fit_once, weights_of
-from docfreq_index.models.special import log_total
 from docfreq_index.storage import File, Format
 
 _FORMAT = Format("Polya mixture", 1)

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import digamma, zeta
 
 from docfreq_index.arrays import Floats, Ints
-from docfreq_index.models.special import log_rising, log_ways
+from docfreq_index.models.numerics import log_rising, log_ways
 
 _SMALL = 0.01  # of α/Σα, below which eight terms of a series are exact to rounding
 _POWERS = np.arange(1, 9)

@@ -17,14 +17,14 @@ from docfreq_index import progress
 from docfreq_index.arrays import Floats, Ints, Sparse
 from docfreq_index.models.cells import Cells
 from docfreq_index.models.clusters import cluster, profiles, revive
-from docfreq_index.models.special import log_rising, log_total
+from docfreq_index.models.numerics import log_rising, log_total
 
 _REVIVING_ROUNDS = 8  # after which a dead component stays dead, so that the fit can settle
 _UNSEEN = 0.1  # draws credited to every term in the prior, so that none is impossible
 
 
 @dataclass(frozen=True)
-class Fit:
+class MixtureFit:
     """The outcome of one run. `score` is the left-out log-likelihood of a token."""
 
     alpha: Floats
@@ -36,7 +36,7 @@ class Fit:
 
 def fit_once(
     counts: Sparse, n_components: int, max_iter: int, tol: float, rng: np.random.Generator
-) -> Fit:
+) -> MixtureFit:
     """Run from a k-means start until the score moves by less than `tol`."""
     vectors = profiles(counts)
     labels = cluster(vectors, n_components, rng)
@@ -57,7 +57,7 @@ def fit_once(
                 for dead, parent in revive(vectors, labels, n_components, rng):
                     urns.alpha[dead] = urns.alpha[parent]
             advance(1)
-    return Fit(urns.balanced_alpha(), labels, score, n_iter, converged)
+    return MixtureFit(urns.balanced_alpha(), labels, score, n_iter, converged)
 
 
 def weights_of(labels: Ints, n_components: int) -> Floats:

@@ -31,7 +31,7 @@ class Document(msgspec.Struct, frozen=True, gc=False):
 
 
 @dataclass(frozen=True)
-class Layout:
+class Framing:
     """All that is needed to write records as they were read."""
 
     format: Literal["jsonl", "json", "csv", "parquet"] = "jsonl"
@@ -44,8 +44,8 @@ class Layout:
     wrapper: tuple[bytes, bytes] = (b"", b"")  # the JSON before and after the array
     pages: bool = False  # whether each row is a whole file, which its place names
 
-    def can_hold(self, other: Layout) -> bool:
-        """Whether rows that were read in another layout can be written in this one."""
+    def can_hold(self, other: Framing) -> bool:
+        """Whether rows that were read in another framing can be written in this one."""
         if self.format in ("json", "jsonl"):
             return other.format in ("json", "jsonl") and self.wrapper == other.wrapper
         same_table = (self.format, self.header) == (other.format, other.header)
@@ -57,7 +57,7 @@ class Batch:
     """Consecutive records of one source."""
 
     source: str
-    layout: Layout
+    framing: Framing
     fields: Fields
     rows: list[Row]
     places: Sequence[int | str]  # each row's line, or its whole place in words
@@ -110,17 +110,17 @@ class Batch:
 
     def with_field(self, name: str, texts: list[str]) -> Batch:
         """A copy with one more field, which has a text for each row."""
-        taken = self.arrow.schema.names if self.arrow is not None else self.layout.header
+        taken = self.arrow.schema.names if self.arrow is not None else self.framing.header
         if name in taken or any(name in row for row in self.rows):
             raise InputError(f"{self.source}: has a field {name!r} already; choose another name")
         added = zip(self.rows, texts, strict=True)
         rows = [row | {name: self._inert(text, "")} for row, text in added]
-        header = self.layout.header and (*self.layout.header, name)
-        return replace(self, rows=rows, layout=replace(self.layout, header=header), added=name)
+        header = self.framing.header and (*self.framing.header, name)
+        return replace(self, rows=rows, framing=replace(self.framing, header=header), added=name)
 
     def _inert(self, text: str, original: str) -> str:
         """Keep a cut from bringing a spreadsheet formula to the start of a cell."""
-        return as_text_cell(text) if self.layout.format == "csv" and text != original else text
+        return as_text_cell(text) if self.framing.format == "csv" and text != original else text
 
     def _pieces(self, path: KeyPath, markup: Markup) -> tuple[list[str], Sequence[int]]:
         rows: Sequence[int] = range(len(self.rows))
@@ -167,9 +167,9 @@ def as_text_cell(text: str) -> str:
 
 
 def batched(
-    file: File, layout: Layout, entries: Iterable[Entry], settings: Settings | Fields
+    file: File, framing: Framing, entries: Iterable[Entry], settings: Settings | Fields
 ) -> Iterator[Batch]:
-    """Gather rows into at least one batch, so that even an empty table keeps its layout."""
+    """Gather rows into at least one batch, so that even an empty table keeps its framing."""
     fields = None
     for places, rows in _groups(entries):
         if fields and not rows:
@@ -179,7 +179,7 @@ def batched(
         elif rows:
             fields = Fields.find(rows, settings, _place(file.name, places[0]), fields)
             file.note(fields.describe())
-        yield Batch(file.name, layout, fields or Fields(None, {}, None), rows, places)
+        yield Batch(file.name, framing, fields or Fields(None, {}, None), rows, places)
 
 
 def _groups(entries: Iterable[Entry]) -> Iterator[tuple[list[int | str], list[Row]]]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
-from docfreq_index.sources.batch import Batch, Entry, Layout, as_text_cell, batched
+from docfreq_index.sources.batch import Batch, Entry, Framing, as_text_cell, batched
 from docfreq_index.sources.fields import Fields
 from docfreq_index.sources.file import MAX_CHARACTERS, File, too_large
 from docfreq_index.sources.headers import HEADER_WITHIN, column_keys, document_roles, find_header
@@ -29,7 +29,7 @@ def read(file: File, chunks: Iterator[str], settings: Settings) -> Iterator[Batc
     if not filled:
         if any(line.strip(_BLANK) for line in lines):
             raise InputError(f"{file.name}: no header in the first {HEADER_WITHIN} lines")
-        return batched(file, Layout("csv"), [], settings)
+        return batched(file, Framing("csv"), [], settings)
 
     found = find_header(split_singly(filled), document_roles(settings))
     top = min(filled) if found is None else found
@@ -43,7 +43,7 @@ def read(file: File, chunks: Iterator[str], settings: Settings) -> Iterator[Batc
     )
     names = column_keys(header) or ["id", "text"]
     Fields.find([dict.fromkeys(names)], settings, f"{file.name}, line {top + 1}")
-    layout = Layout(
+    framing = Framing(
         "csv",
         header,
         dialect["delimiter"],
@@ -52,7 +52,7 @@ def read(file: File, chunks: Iterator[str], settings: Settings) -> Iterator[Batc
         # Spreadsheets take UTF-8 for a legacy encoding unless it is marked.
         byte_order_mark=file.encoding != "utf-8",
     )
-    return batched(file, layout, _entries(file, rows, names, header), settings)
+    return batched(file, framing, _entries(file, rows, names, header), settings)
 
 
 def dialect_of(header: str, start: str) -> dict[str, Any]:
@@ -96,18 +96,18 @@ def numbered_rows(
         raise InputError(f"{place}: a quoted cell is not closed properly ({error})") from error
 
 
-def encode(rows: Iterable[Iterable[Any]], layout: Layout) -> bytes:
-    if layout.inert:
+def encode(rows: Iterable[Iterable[Any]], framing: Framing) -> bytes:
+    if framing.inert:
         rows = ([as_text_cell(c) if isinstance(c, str) else c for c in row] for row in rows)
-    if layout.quoted:
+    if framing.quoted:
         # The writer quotes only those line breaks that are in its own terminator, so it gets both.
         written: list[str] = []
-        writer = csv.writer(SimpleNamespace(write=written.append), delimiter=layout.delimiter)
+        writer = csv.writer(SimpleNamespace(write=written.append), delimiter=framing.delimiter)
         writer.writerows(rows)
         lines = [line.removesuffix("\r\n") for line in written]
     else:
-        lines = [re.sub("[\r\n]", " ", layout.delimiter.join(row)) for row in rows]
-    return "".join(line + layout.line_end for line in lines).encode()
+        lines = [re.sub("[\r\n]", " ", framing.delimiter.join(row)) for row in rows]
+    return "".join(line + framing.line_end for line in lines).encode()
 
 
 def _reader(lines: Iterable[str], **dialect: Any) -> Any:

@@ -12,7 +12,7 @@ import msgspec
 
 from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
-from docfreq_index.sources.batch import Batch, Entry, Layout, batched
+from docfreq_index.sources.batch import Batch, Entry, Framing, batched
 from docfreq_index.sources.fields import Fields, NoTextFieldError, listed, plain
 from docfreq_index.sources.file import CHUNK_BYTES, MAX_CHARACTERS, File, too_large
 from docfreq_index.sources.nested import KeyPath, Row, dotted, members, replaced
@@ -37,7 +37,7 @@ def read(file: File, chunks: Iterator[str], settings: Settings) -> Iterator[Batc
     start = next(chunks)
     chunks = chain([start], chunks)
     if start.lstrip().startswith("["):
-        yield from batched(file, Layout("json"), values(file, chunks), settings)
+        yield from batched(file, Framing("json"), values(file, chunks), settings)
         return
     entries = values(file, chunks) if _SPREAD_OBJECT.match(start) else _lines(file, chunks)
     first = list(islice(entries, 2))
@@ -46,7 +46,7 @@ def read(file: File, chunks: Iterator[str], settings: Settings) -> Iterator[Batc
         for entry in entries:
             yield from _unwrapped(entry, file, settings)
     else:
-        yield from batched(file, Layout("jsonl"), entries, settings)
+        yield from batched(file, Framing("jsonl"), entries, settings)
 
 
 def encode(row: Row) -> bytes:
@@ -84,7 +84,7 @@ def _unwrapped(entry: Entry, file: File, settings: Settings) -> Iterator[Batch]:
         (f"{file.name}, record {number} of {name!r}", row, size // len(rows))
         for number, row in enumerate(rows, 1)
     )
-    return batched(file, Layout("json", wrapper=(before, after)), entries, settings)
+    return batched(file, Framing("json", wrapper=(before, after)), entries, settings)
 
 
 def _arrays(wrapper: Row, file: File) -> dict[KeyPath, list[Row]]:

@@ -34,7 +34,7 @@ def save_folder(
     """Write a file for each one that was read. `jsonl` applies to tables."""
     with _filling(folder):
         by_name = {file.name: file for file in files}
-        for (are_pages, source), group in groupby(batches, lambda b: (b.layout.pages, b.source)):
+        for (are_pages, source), group in groupby(batches, lambda b: (b.framing.pages, b.source)):
             if not are_pages:
                 file = by_name[source]
                 suffix = ".jsonl" if jsonl else _ADDED_SUFFIX.get(file.format or "", "")
@@ -86,7 +86,7 @@ def _filling(folder: Path) -> Iterator[None]:
 
 def _pages(batches: Iterable[Batch], by_name: dict[str, File]) -> Iterator[tuple[File, str, Spans]]:
     for batch in batches:
-        if batch.layout.pages:
+        if batch.framing.pages:
             for place, row, spans in zip(batch.places, batch.rows, batch.cuts, strict=True):
                 yield by_name[str(place)], row["text"], spans
 

@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from docfreq_index.errors import InputError, needs_extra
 from docfreq_index.settings import Settings
-from docfreq_index.sources.batch import MAX_ROWS, Batch, Layout
+from docfreq_index.sources.batch import MAX_ROWS, Batch, Framing
 from docfreq_index.sources.fields import Fields
 from docfreq_index.sources.file import CHUNK_BYTES, File
 from docfreq_index.sources.nested import SAMPLE, Row
@@ -22,7 +22,7 @@ def read(file: File, settings: Settings) -> Iterator[Batch]:
         try:
             table = pq.ParquetFile(stream, buffer_size=CHUNK_BYTES, pre_buffer=False)
             schema = table.schema_arrow
-            layout = Layout("parquet", tuple(f"{column.name}: {column.type}" for column in schema))
+            framing = Framing("parquet", tuple(f"{each.name}: {each.type}" for each in schema))
             empty = pa.RecordBatch.from_pylist([], schema=schema)
             arrows = table.iter_batches(_rows_per_batch(table.metadata))
             first = next(arrows, empty)
@@ -33,7 +33,7 @@ def read(file: File, settings: Settings) -> Iterator[Batch]:
                 rows = arrow.select(list({path[0] for path in fields.paths})).to_pylist()
                 places = [f"{file.name}, row {done + row + 1}" for row in range(len(rows))]
                 done += len(rows)
-                yield Batch(file.name, layout, fields, rows, places, arrow)
+                yield Batch(file.name, framing, fields, rows, places, arrow)
         except (pa.ArrowException, UnicodeDecodeError) as error:
             raise InputError(f"{file.name}: damaged, or not Parquet ({error})") from error
 

@@ -10,7 +10,7 @@ from typing import Any
 from docfreq_index.errors import InputError, MissingExtraError
 from docfreq_index.settings import Settings
 from docfreq_index.sources import delimited, json_records, mail, parquet, pdf, workbooks
-from docfreq_index.sources.batch import Batch, Document, Entry, Layout, batched
+from docfreq_index.sources.batch import Batch, Document, Entry, Framing, batched
 from docfreq_index.sources.fields import Fields
 from docfreq_index.sources.file import File, UnreadableError
 from docfreq_index.sources.folders import files_in
@@ -64,7 +64,7 @@ def record_batches(
         (f"{file.name}, row {n}", dict(record), sum(len(str(cell)) for cell in record.values()))
         for n, record in enumerate(records, 1)
     )
-    return batched(file, Layout(), entries, settings)
+    return batched(file, Framing(), entries, settings)
 
 
 def documents_in(batches: Iterable[Batch]) -> Iterator[Document]:
@@ -122,7 +122,7 @@ class _Reader:
             case "workbook":
                 return workbooks.read(file, self._settings)
             case "mbox":
-                return batched(file, Layout(), mail.messages(file), DOCUMENT_FIELDS)
+                return batched(file, Framing(), mail.messages(file), DOCUMENT_FIELDS)
             case "message":
                 return [_page(file, *mail.subject_and_text(file.data(), file, file.name))]
             case "pdf":
@@ -174,4 +174,4 @@ def _page(file: File, title: str | None, text: str) -> Entry:
 
 
 def _page_batches(pages: Iterable[Entry]) -> Iterator[Batch]:
-    return batched(File("pages", None), Layout(pages=True), pages, DOCUMENT_FIELDS)
+    return batched(File("pages", None), Framing(pages=True), pages, DOCUMENT_FIELDS)

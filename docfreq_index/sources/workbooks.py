@@ -9,7 +9,7 @@ from zipfile import BadZipFile, ZipFile
 
 from docfreq_index.errors import InputError, needs_extra
 from docfreq_index.settings import Settings
-from docfreq_index.sources.batch import Batch, Entry, Layout, batched
+from docfreq_index.sources.batch import Batch, Entry, Framing, batched
 from docfreq_index.sources.fields import Fields, NoTextFieldError, listed, plain
 from docfreq_index.sources.file import MAX_BYTES, File, UnreadableError
 from docfreq_index.sources.headers import HEADER_WITHIN, column_keys, document_roles, find_header
@@ -84,8 +84,8 @@ def _table(file: File, place: str, rows: Rows, settings: Settings) -> Iterator[B
                     size,
                 )
 
-    layout = Layout("csv", tuple(written[top]), line_end="\r\n", byte_order_mark=True, inert=True)
-    return batched(file, layout, entries(), settings)
+    framing = Framing("csv", tuple(written[top]), line_end="\r\n", byte_order_mark=True, inert=True)
+    return batched(file, framing, entries(), settings)
 
 
 def _value(cell: Any) -> Any:

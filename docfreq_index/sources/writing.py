@@ -10,7 +10,7 @@ from typing import IO
 
 from docfreq_index.errors import InputError
 from docfreq_index.sources import delimited, json_records, parquet
-from docfreq_index.sources.batch import Batch, Layout
+from docfreq_index.sources.batch import Batch, Framing
 from docfreq_index.sources.fields import REPEAT
 from docfreq_index.sources.file import COMPRESSIONS, TABLES, File, format_of, suffix_of
 from docfreq_index.storage import is_saved_file, replacing
@@ -21,24 +21,24 @@ _JSON_START = re.compile(rb'\s*(\[\s*\]|\[?\s*\{\s*")')
 def write_batches(batches: Iterable[Batch], stream: IO[bytes], jsonl: bool = False) -> None:
     """Write one table, in UTF-8, laid out as the first batch was or else as JSON Lines."""
     first, batches = _peek(batches)
-    layout = Layout() if jsonl else first.layout
+    framing = Framing() if jsonl else first.framing
     if not jsonl:
         batches = _alike(first, batches)
-    match layout.format:
+    match framing.format:
         case "jsonl":
             for batch in batches:
                 stream.write(b"".join(row + b"\n" for row in _json_rows(batch)))
         case "json":
-            before, after = layout.wrapper
+            before, after = framing.wrapper
             stream.write(before + b"[")
             for number, row in enumerate(chain.from_iterable(map(_json_rows, batches))):
                 stream.write((b",\n" if number else b"\n") + row)
             stream.write(b"\n]" + after + b"\n")
         case "csv":
-            stream.write(codecs.BOM_UTF8 * layout.byte_order_mark)
-            stream.write(delimited.encode([layout.header] if layout.header else [], layout))
+            stream.write(codecs.BOM_UTF8 * framing.byte_order_mark)
+            stream.write(delimited.encode([framing.header] if framing.header else [], framing))
             for batch in batches:
-                stream.write(delimited.encode((row.values() for row in batch.rows), layout))
+                stream.write(delimited.encode((row.values() for row in batch.rows), framing))
         case "parquet":
             parquet.write(batches, stream)
 
@@ -47,10 +47,10 @@ def save_batches(batches: Iterable[Batch], path: Path, jsonl: bool = False) -> N
     """Write a file whole or not at all. Its name can ask for JSON Lines and for compression."""
     first, batches = _peek(batches)
     jsonl = jsonl or suffix_of(path) in (".jsonl", ".ndjson")
-    written = "jsonl" if jsonl else first.layout.format
+    written = "jsonl" if jsonl else first.framing.format
     if format_of(path) in TABLES and format_of(path) != written.replace("jsonl", "json"):
         raise InputError(f"{path}: the records would be written as {written}; name the file so")
-    if path.is_file() and path.stat().st_size and not _holds(path, written, first.layout):
+    if path.is_file() and path.stat().st_size and not _holds(path, written, first.framing):
         raise InputError(
             f"{path}: exists, and is not such a table; delete it or write to another file"
         )
@@ -59,7 +59,7 @@ def save_batches(batches: Iterable[Batch], path: Path, jsonl: bool = False) -> N
         write_batches(batches, stream, jsonl)
 
 
-def _holds(path: Path, format: str, layout: Layout) -> bool:
+def _holds(path: Path, format: str, framing: Framing) -> bool:
     """Whether a file that is about to be replaced starts as the new one will."""
     with File.named(path).open() as stream:
         start = stream.read(4096).removeprefix(codecs.BOM_UTF8)
@@ -69,8 +69,8 @@ def _holds(path: Path, format: str, layout: Layout) -> bool:
         return bool(_JSON_START.match(start))
     if format_of(path) == "csv":
         return not is_saved_file(path)
-    if layout.header:
-        return start.startswith(delimited.encode([layout.header], layout)[:100].rstrip())
+    if framing.header:
+        return start.startswith(delimited.encode([framing.header], framing)[:100].rstrip())
     return b"\t" in start.partition(b"\n")[0]
 
 
@@ -83,7 +83,7 @@ def _peek(batches: Iterable[Batch]) -> tuple[Batch, Iterator[Batch]]:
 def _alike(first: Batch, batches: Iterable[Batch]) -> Iterator[Batch]:
     """The batches, checked to fit one table. Sources with no rows fit any."""
     for batch in batches:
-        if batch.rows and not first.layout.can_hold(batch.layout):
+        if batch.rows and not first.framing.can_hold(batch.framing):
             raise InputError(
                 f"{batch.source}: not laid out as {first.source} is; "
                 "strip them one at a time, or give --format jsonl"

@@ -113,8 +113,8 @@ def one_letter_advice(query: str, analyzer: Analyzer) -> str | None:
     for letter in _ONE_LETTER.findall(query):
         if letter.lower() not in analyzer.stop_words and not analyzer.terms(letter):
             return (
-                f"Words of one letter, such as {letter!r}, are not indexed; to keep them, index "
-                "with --analyzer cjk, which also reads English, or with Whoosh's "
+                f"Words of one letter, such as {letter!r}, are left out; to keep them, read the "
+                "documents with --analyzer cjk, which also reads English, or Whoosh's "
                 "StandardAnalyzer(minsize=1)."
             )
     return None

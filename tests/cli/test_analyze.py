@@ -84,6 +84,7 @@ def test_explain_takes_a_term_or_a_document(run, corpus_file, corpus):
     assert re.search(r"times +documents +Katz +Polya", out)
     assert f"⟦{NOTICE}⟧" in " ".join(run("explain", corpus_file, "--doc", "d5").out.split())
     assert "did you mean 'copyright'" in run("explain", corpus_file, "copyrite").err
+    assert "--analyzer cjk" in run("explain", corpus_file, "C").err
 
 
 def test_flags_override_the_config_file(run, corpus_file, tmp_path):
@@ -109,9 +110,10 @@ def test_flags_override_the_config_file(run, corpus_file, tmp_path):
 def test_bad_input_gets_one_line(run, tmp_path, content, code, message):
     if content is not None:
         (tmp_path / "docs.jsonl").write_text(content, encoding="utf-8")
-    outcome = run("suspects", tmp_path / "docs.jsonl")
-    assert (outcome.code, outcome.out, outcome.err.count("\n")) == (code, "", 1)
-    assert re.search(message, outcome.err, re.IGNORECASE)
+    outcome = run("suspects", tmp_path / "docs.jsonl", "--analyzer", "standard")
+    (complaint,) = (line for line in outcome.err.splitlines() if "read the text from" not in line)
+    assert (outcome.code, outcome.out) == (code, "")
+    assert re.search(message, complaint, re.IGNORECASE)
 
 
 def test_the_demo_ends_with_searches_before_and_after(run):

@@ -101,7 +101,7 @@ def test_shards_that_cannot_merge():
     shard = Counts.from_texts(["aa"], ["x"])
     with pytest.raises(InputError, match="duplicate id 'x'"):
         Counts.merge([shard, shard])
-    with pytest.raises(InputError, match=r"standard.*stemming"):
+    with pytest.raises(InputError, match=r"unicode.*stemming"):
         Counts.merge([shard, Counts.from_texts(["aa"], analyzer="stemming")])
 
 
@@ -187,7 +187,7 @@ def test_mostly_cjk_text_is_refused(analyzer, text):
 
 
 def test_some_cjk_text_is_counted():
-    counts = Counts.from_texts(["東京の銀行 大阪の銀行", *["Москва bank"] * 9])
+    counts = Counts.from_texts(["東京の銀行 大阪の銀行", *["Москва bank"] * 9], analyzer="standard")
     assert counts.df("東京の銀行") == 1
 
 

@@ -74,7 +74,7 @@ def test_the_table_and_csv(run, files, result):
     demote = outcome.out.splitlines()[3].split()
     assert demote[:2] == ["demote", f"{result.rows[1]['nDCG@10']:.3f}"]
     assert " ".join(outcome.out.split()).endswith(result.verdict)
-    assert outcome.err == ""
+    assert all("read the text from" in line for line in outcome.err.splitlines())
     outcome = run("experiment", *files, "--format", "csv")
     rows = list(csv.DictReader(outcome.out.splitlines()))
     assert [float(row["AP"]) for row in rows] == [row["AP"] for row in result.rows]

@@ -87,11 +87,12 @@ def test_the_address_is_not_a_setting(run, client, large, tmp_path):
 
 def test_a_worker_reports_bad_input_as_the_local_path_does(run, client, large, tmp_path):
     load_analysis(large).save(tmp_path / "saved")
-    (tmp_path / "a.jsonl").write_text('{"text": "a"}\n{"text": ["b"]}\n')
+    (tmp_path / "a.jsonl").write_text('{"text": "a"}\n{"other": "b"}\n')
     command = ("strip", tmp_path / "a.jsonl", "--using", tmp_path / "saved")
     outcome = run(*command, "--scheduler", client.scheduler.address)
     assert outcome.code == 1
-    assert run(*command).err in outcome.err
+    assert "line 2: no field" in outcome.err
+    assert run(*command).err.splitlines()[-1] in outcome.err
 
 
 def test_few_batches_are_in_flight(client):

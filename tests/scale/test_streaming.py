@@ -112,7 +112,7 @@ def test_a_distant_duplicate_id_is_refused(run, large, tmp_path, command):
 
 
 def test_cjk_is_judged_over_the_corpus_and_not_by_its_start(large):
-    settings, english = Settings(sample=150), list(read_documents(large))
+    settings, english = Settings(sample=150, analyzer="standard"), list(read_documents(large))
     japanese = [Document(f"j{n}", f"東京の銀行で猫を見た{n}。" * 90) for n in range(1000)]
     assert analyze_stream(lambda: japanese[:30] + english, settings).templates
     with pytest.raises(ValueError, match="mostly Chinese, Japanese or Korean"):
