@@ -22,6 +22,7 @@ from docfreq_index.report.spectra import counted, explained
 from docfreq_index.settings import WORD_LISTS, Settings
 from docfreq_index.sources import Document
 from docfreq_index.storage import replacing
+from docfreq_index.text import Analyzer
 
 MOST_BYTES = 10_000_000  # half of it is Plotly
 MOST_TEMPLATES, MOST_SUSPECTS = 1_000, 3_000
@@ -45,7 +46,7 @@ def write_report(
         documents: The corpus's documents, from which the examples come.
         text: False leaves out examples, wording and ids. Single terms remain.
     """
-    if counts is not None and counts.analyzer != analysis.analyzer:
+    if counts is not None and not _same_terms(counts.analyzer, analysis.analyzer):
         raise InputError("the counts and the analysis were made with different analyzers")
     shared_last = sorted(analysis.templates, key=lambda template: template.status == "shared")
     templates = shared_last[:MOST_TEMPLATES]
@@ -73,6 +74,10 @@ def write_report(
             break
     with replacing(path) as file:
         file.write(page)
+
+
+def _same_terms(a: Analyzer | None, b: Analyzer | None) -> bool:
+    return a.is_interchangeable_with(b) if a and b else a is b
 
 
 def _suspects(

@@ -2,20 +2,17 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from warnings import catch_warnings
 
 import numpy as np
 
 from docfreq_index.arrays import Floats, Ints
 from docfreq_index.counts import Counts
 from docfreq_index.detect import Analysis
-from docfreq_index.models import ConvergenceWarning, Histograms, NegativeBinomial, PolyaMixture
+from docfreq_index.models import Histograms, NegativeBinomial, fit_corpus
 from docfreq_index.report import figures
 from docfreq_index.report.figures import INDEPENDENCE, MIXTURE, OBSERVED, Figure
 from docfreq_index.report.spectra import with_rest
 
-_VOCABULARY, _COMPONENTS = 20_000, 100  # as in the paper
-_SAMPLE = 30_000
 _COMMON, _SCATTER_PAIRS = 1_000, 1_000
 _TABLE_SIZE, _LAST_TOTAL = 8, 12
 
@@ -26,22 +23,14 @@ class PairModel:
     def __init__(self, counts: Counts, terms: Iterable[str] = ()) -> None:
         """Fit to the commonest terms, and to the given ones however rare."""
         self.counts = counts
-        columns = dict.fromkeys(
-            [*counts.commonest(_VOCABULARY).tolist(), *map(counts.column, terms)]
-        )
-        self.columns = {counts.terms[column]: own for own, column in enumerate(columns)}
-        rows = np.argsort(counts.content_hashes)[:_SAMPLE]
-        self._scale = len(counts) / len(rows)
-        mixture = PolyaMixture(min(_COMPONENTS, len(rows) // 30 + 1), tol=1e-3, random_state=0)
-        with catch_warnings(action="ignore", category=ConvergenceWarning):
-            self.mixture = mixture.fit(counts.matrix[rows][:, list(columns)])
+        self.mixture, self.columns = fit_corpus(counts, terms)
 
     def joint_counts(self, a: str, b: str, modelled: bool) -> Figure:
         k = np.arange(_TABLE_SIZE)
         table: Floats | Ints
         if modelled:
             cells = {self.columns[a]: k[:, None], self.columns[b]: k}
-            table = self._scale * self.mixture.df_exactly(cells)
+            table = self.mixture.df_exactly(cells)
         else:
             table = self.counts.df_exactly({a: k[:, None], b: k})
         return figures.joint_counts(table, a, b, len(self.counts))
@@ -54,7 +43,7 @@ class PairModel:
         )
         curves = {
             OBSERVED: with_rest(counts.df_total(k, a, b), counts.df(a, b)),
-            MIXTURE: self._scale * with_rest(self.mixture.df_total(k, *own), self.mixture.df(*own)),
+            MIXTURE: with_rest(self.mixture.df_total(k, *own), self.mixture.df(*own)),
             INDEPENDENCE: with_rest(
                 N * alone.independent_total(k[-1])[2:], N * float((1 - alone.pmf(0)).prod())
             ),
@@ -69,9 +58,10 @@ class PairModel:
         pairs = np.random.default_rng(0).permutation(every)[:_SCATTER_PAIRS]
         observed = counts.pair_df(*common[pairs].T)
         pairs = pairs[observed > 0]
+        own = np.array([self.columns[counts.terms[column]] for column in common])
         predicted = {
             INDEPENDENCE: counts.term_df[common[pairs]].prod(axis=1) / len(counts),
-            MIXTURE: self._scale * self.mixture.pair_df(*pairs.T),  # it has them in the same order
+            MIXTURE: self.mixture.pair_df(*own[pairs].T),
         }
         labels = [f"{counts.terms[i]} + {counts.terms[j]}" for i, j in common[pairs].tolist()]
         return figures.pair_scatter(observed[observed > 0], predicted, labels)

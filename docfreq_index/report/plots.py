@@ -62,4 +62,9 @@ class Plots:
 
 def _titled(figure: Figure, title: str) -> go.Figure:
     heading = {"text": as_text(title), "x": 0.02, "y": 0.97}
-    return go.Figure(figure).update_layout(template="none", title=heading, margin={"t": 80})
+    return go.Figure(figure).update_layout(
+        template="none",
+        title=heading,
+        margin={"t": 80},
+        modebar={"remove": ["sendChartToCloud"]},  # it would upload the corpus's terms
+    )

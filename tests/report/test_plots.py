@@ -5,7 +5,8 @@ import pytest
 
 from docfreq_index import Counts
 from docfreq_index.errors import InputError
-from docfreq_index.report import Plots, pairs
+from docfreq_index.models import polya_corpus
+from docfreq_index.report import Plots
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +58,7 @@ def test_joint_counts_have_the_first_term_across(plots, bags, common):
 
 
 def test_the_mixture_of_a_sample_predicts_for_the_whole_corpus(corpus, monkeypatch):
-    monkeypatch.setattr(pairs, "_SAMPLE", 100)
+    monkeypatch.setattr(polya_corpus, "_SAMPLE", 100)
     figure = Plots(Counts.from_texts(corpus.texts)).joint_counts("home", "sender", modelled=True)
     assert np.expm1(figure.data[0].z).sum() == pytest.approx(300, rel=0.02)
 
@@ -77,7 +78,7 @@ def test_the_scatter_has_the_pairs_that_its_labels_name(plots, bags):
 
 
 def test_a_term_too_rare_for_the_mixture_joins_it(corpus, monkeypatch):
-    monkeypatch.setattr(pairs, "_VOCABULARY", 5)
+    monkeypatch.setattr(polya_corpus, "_VOCABULARY", 5)
     plots = Plots(Counts.from_texts(corpus.texts))
     plots.pair_df("careers", "sitemap")
     assert sum(heights(plots.pair_df("sender", "notify"))["Polya mixture"]) > 5
