@@ -19,17 +19,17 @@ from docfreq_index.detect.fitting import Fit
 from docfreq_index.detect.streaming import analyze_stream, fit_stream
 from docfreq_index.errors import InputError, NoTextError, SettingsError
 from docfreq_index.settings import FIELDS, FILTERING, LIMITS, WORD_LISTS, Settings
-from docfreq_index.sources import (
+from docfreq_index.sources import Document
+from docfreq_index.sources.batch import Batch
+from docfreq_index.sources.file import File
+from docfreq_index.sources.reading import (
     DOCUMENT_FIELDS,
-    Batch,
-    Document,
-    File,
     documents_in,
     find_files,
     read_batches,
     record_batches,
-    save_batches,
 )
+from docfreq_index.sources.writing import save_batches
 from docfreq_index.storage import is_saved_file
 from docfreq_index.stripping import Stripper
 from docfreq_index.text import Analyzer, as_analyzer

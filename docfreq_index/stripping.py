@@ -6,7 +6,7 @@ from functools import partial
 
 from docfreq_index import parallel
 from docfreq_index.detect import Matcher, cut_out
-from docfreq_index.sources import Batch
+from docfreq_index.sources.batch import Batch
 
 _FEWEST_SAMPLED = 200  # texts; the sample has up to twice as many
 _SAMPLED_ENDS = 1500  # characters at each end of a text

@@ -6,6 +6,7 @@ import yaml
 
 from docfreq_index import Settings
 from docfreq_index.errors import SettingsError
+from docfreq_index.settings import Group
 
 CONFIG = Path(__file__).parents[1] / "config.yaml"
 
@@ -18,6 +19,12 @@ def test_the_config_file_has_every_setting_with_its_default_and_description():
     for field in fields:
         at = next(n for n, line in enumerate(lines) if line.startswith(f"{field.name}:"))
         assert lines[at - 1] == f"# {field.type.extra_json_schema['description']}"
+
+
+def test_the_config_files_headings_are_the_groups():
+    sections = (part.split("\n", 1) for part in CONFIG.read_text("utf-8").split("\n## ")[1:])
+    found = {heading: tuple(yaml.safe_load(lines)) for heading, lines in sections}
+    assert found == {group.value: group.names for group in Group}
 
 
 def test_settings_are_read_as_people_write_them(tmp_path):

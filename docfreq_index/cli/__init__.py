@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any
 
 import typer
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 from docfreq_index import progress
 from docfreq_index.cli.output import note, show_log
@@ -23,13 +23,15 @@ _COMMANDS = {
 
 
 class _PlainHelp:
-    """Help with no type after a switch, and no braces around an argument."""
+    """Help with no Python type after a switch or an argument, and no braces around one."""
 
     def get_params(self, ctx: Any) -> Any:
         parameters = super().get_params(ctx)  # type: ignore[misc]
         for parameter in parameters:
             if getattr(parameter, "is_flag", False):
                 parameter.metavar = ""
+            elif isinstance(parameter, TyperArgument):
+                vars(parameter)["display_type_rich"] = lambda ctx: None
         return parameters
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:

@@ -34,7 +34,7 @@ def df(
 ) -> None:
     """Show how many documents have some terms, beside what the models predict."""
     from docfreq_index.loading import load_counts
-    from docfreq_index.models import fit_corpus
+    from docfreq_index.models.polya_corpus import fit_corpus
 
     counts = load_counts([source], settings, order=False)
     chosen = list(dict.fromkeys(map(counts.term, terms)))

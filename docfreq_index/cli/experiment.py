@@ -61,7 +61,8 @@ def experiment(
     from docfreq_index.experiment import Change, Plan, run_experiment, save_experiment
     from docfreq_index.experiment.saving import check_unused
     from docfreq_index.loading import load_counts
-    from docfreq_index.sources import beir_files, read_qrels, read_queries
+    from docfreq_index.sources import read_qrels, read_queries
+    from docfreq_index.sources.judgments import beir_files
 
     if output:
         check_unused(output)

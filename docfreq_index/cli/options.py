@@ -5,12 +5,12 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
 
 from docfreq_index.cli.overwriting import names_folder, spare
-from docfreq_index.settings import FIELDS, TYPES, WORD_LISTS, Settings
+from docfreq_index.settings import COUNTING, TYPES, WORD_LISTS, Settings
 
 Command = Callable[..., None]
 
@@ -22,12 +22,21 @@ Sources = Annotated[
     ),
 ]
 
-READING = ("analyzer", "parts_of_speech", *FIELDS)
+READING = COUNTING
 DETECTING = (
     *("method", "min_documents", "sample", "sample_tokens"),
     *WORD_LISTS,
     *("terms", "scheduler"),
 )
+_METAVARS = {
+    "include": "GLOB",
+    "exclude": "GLOB",
+    "select": "CSS",
+    "drop": "CSS",
+    "protect": "WORD",
+    "add": "WORDS",
+    "scheduler": "ADDRESS",
+}
 
 
 def with_settings(*names: str) -> Callable[[Command], Command]:
@@ -97,12 +106,14 @@ def _flag(name: str) -> inspect.Parameter:
         kind = get_args(kind)[0]
     if get_origin(kind) is Annotated:
         kind = get_args(kind)[0]
-    return _option(name, kind, about.description)
+    choices = f" One of {', '.join(get_args(kind))}." if get_origin(kind) is Literal else ""
+    return _option(name, kind, about.description + choices)
 
 
 def _option(name: str, kind: Any, description: str) -> inspect.Parameter:
     flag = f"--{name.replace('_', '-')}" + f"/--no-{name}" * (kind is bool)
-    option = typer.Option(flag, help=description, rich_help_panel="Settings")
+    metavar = _METAVARS.get(name) or {Path: "FILE", int: "N", float: "PART"}.get(kind, "NAME")
+    option = typer.Option(flag, metavar=metavar, help=description, rich_help_panel="Settings")
     return inspect.Parameter(
         name,
         inspect.Parameter.KEYWORD_ONLY,

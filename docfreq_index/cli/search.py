@@ -36,7 +36,8 @@ def search(
     from whoosh.query import QueryError
 
     from docfreq_index.sources import read_queries
-    from docfreq_index.text import as_analyzer, one_letter_advice
+    from docfreq_index.text import as_analyzer
+    from docfreq_index.text.standard import one_letter_advice
     from docfreq_index.whoosh import open_index
 
     if (query is None) == (queries is None):

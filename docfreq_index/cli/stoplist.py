@@ -65,7 +65,8 @@ def stoplist(
     ] = None,
 ) -> None:
     """Print the words that are safe to drop everywhere, or check a list of them."""
-    from docfreq_index.export import check_stoplist, export_stoplist, read_stoplist
+    from docfreq_index.export import check_stoplist, export_stoplist
+    from docfreq_index.export.audit import read_stoplist
     from docfreq_index.loading import Corpus, load_analysis
 
     if check and (with_stop_words or format.startswith("weights")):

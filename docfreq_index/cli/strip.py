@@ -21,7 +21,7 @@ from docfreq_index.settings import Settings
 
 if TYPE_CHECKING:
     from docfreq_index.loading import Corpus
-    from docfreq_index.sources import Batch
+    from docfreq_index.sources.batch import Batch
 
 type Writer = Callable[[Iterable[Batch]], None]
 
@@ -91,7 +91,7 @@ def strip(
 
 
 def _write_table(path: Path | None, jsonl: bool, batches: Iterable[Batch]) -> None:
-    from docfreq_index.sources import save_batches, write_batches
+    from docfreq_index.sources.writing import save_batches, write_batches
 
     if path:
         save_batches(batches, path, jsonl)

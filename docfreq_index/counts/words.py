@@ -6,7 +6,8 @@ import numpy as np
 
 from docfreq_index.arrays import Ints
 from docfreq_index.errors import InputError, did_you_mean
-from docfreq_index.text import Analyzer, one_letter_advice
+from docfreq_index.text import Analyzer
+from docfreq_index.text.standard import one_letter_advice
 
 
 def term_for(word: str, analyzer: Analyzer | None, known: Sequence[str], df: Ints) -> str:

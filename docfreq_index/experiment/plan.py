@@ -4,24 +4,19 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args, get_type_hints
 
 import msgspec
 from msgspec import Meta
 
 from docfreq_index.errors import SettingsError, did_you_mean
-from docfreq_index.settings import Fraction, Settings
-from docfreq_index.yaml_file import read_yaml
+from docfreq_index.settings import COUNTING, Fraction, Settings, checked, from_yaml
 
 Filter = Literal["keep", "demote", "hide", "stoplist"]
 Entry = str | Mapping[str, Any]
 
 MAX_SYSTEMS = 200
 _USUAL = (*get_args(Filter), "katz-paper", "df-cutoff", "residual-idf", "shingles")
-_COUNTING = (
-    *("analyzer", "parts_of_speech"),
-    *("id_field", "text_field", "title_field", "encoding", "html"),
-)
 
 
 class System(msgspec.Struct, frozen=True):
@@ -67,28 +62,22 @@ class Plan:
         self.systems = _systems(systems)
         measures = measures if isinstance(measures, list | tuple) else [measures]
         self.measures = list(map(str, measures))
-        self.depth: int = _checked("depth", depth, Annotated[int, Meta(ge=1)])
-        self.leave_out_own: bool = _checked("leave_out_own", leave_out_own, bool)
+        self.depth: int = checked("depth", depth, Annotated[int, Meta(ge=1)])
+        self.leave_out_own: bool = checked("leave_out_own", leave_out_own, bool)
         if not self.measures:
             raise SettingsError("measures: give at least one")
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a YAML file with the same keys as the arguments."""
-        values = read_yaml(path)
-        try:
-            if not isinstance(values, dict):
-                raise SettingsError("expected 'systems:' and a list below it")
-            return cls().replace(**{k: v for k, v in values.items() if v is not None})
-        except SettingsError as error:
-            raise SettingsError(f"{path}: {error}") from error
+        return from_yaml(path, cls().replace)
 
     def replace(self, /, **changes: Any) -> Self:
-        """A checked copy with some arguments changed."""
+        """A checked copy with some arguments changed. None changes nothing."""
         values = self.to_json()
         for key in changes.keys() - values.keys():
             raise SettingsError(f"unknown key {key!r}; a plan has {', '.join(values)}")
-        return type(self)(**values | changes)
+        return type(self)(**values | {key: new for key, new in changes.items() if new is not None})
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"systems": [system.entry() for system in self.systems]}
@@ -96,7 +85,7 @@ class Plan:
 
 def _systems(entries: Sequence[Entry]) -> list[System]:
     systems: list[System] = []
-    for number, entry in enumerate(_checked("systems", entries, list), 1):
+    for number, entry in enumerate(checked("systems", entries, list), 1):
         try:
             systems += map(_system, islice(_swept(entry), MAX_SYSTEMS + 1))
         except SettingsError as error:
@@ -116,9 +105,9 @@ def _swept(entry: Entry) -> Iterator[dict[str, Any]]:
     if isinstance(entry, str):
         word = entry.lower()
         entry = {"templates": word} if word in get_args(Filter) else {"method": entry}
-    given = _checked("its keys", entry, dict[str, Any]).items()
+    given = checked("its keys", entry, dict[str, Any]).items()
     fixed = {key: value for key, value in given if value is not None or key not in _OWN}
-    sweep = _checked("sweep", fixed.pop("sweep", None) or {}, dict[str, list[Any]])
+    sweep = checked("sweep", fixed.pop("sweep", None) or {}, dict[str, list[Any]])
     if not all(sweep.values()):
         raise SettingsError("sweep: a list is empty")
     name = fixed.pop("name", None)
@@ -137,28 +126,13 @@ def _words(values: Mapping[str, Any]) -> list[str]:
 
 
 def _system(values: dict[str, Any]) -> System:
-    own = {key: values.pop(key) for key in _OWN if key in values}
+    kinds = get_type_hints(System, include_extras=True)
+    own = {key: checked(key, values.pop(key), kinds[key]) for key in _OWN if key in values}
     known = (*_OWN, "sweep", *Settings.__struct_fields__)
     for key in values:
         if key not in known:
             raise SettingsError(f"unknown key {key!r}{did_you_mean(key, known)}")
-        if key in _COUNTING:
+        if key in COUNTING:
             raise SettingsError(f"the corpus is counted once, so {key} is the same for all systems")
     settings = Settings().replace(**values)
-    own["changes"] = {key: getattr(settings, key) for key in values}
-    own["templates"] = str(own.get("templates", "demote")).lower()
-    if own["templates"] not in get_args(Filter):
-        choices = ", ".join(get_args(Filter))
-        raise SettingsError(f"templates must be one of {choices}, not {own['templates']!r}")
-    system: System = _checked("", own, System)
-    return system
-
-
-def _checked(name: str, value: Any, kind: Any) -> Any:
-    if kind is bool:
-        value = {"yes": True, "on": True, "no": False, "off": False}.get(str(value).lower(), value)
-    try:
-        return msgspec.convert(value, kind, strict=False)
-    except msgspec.ValidationError as error:
-        cause, _, place = str(error).partition(" - at `$.")
-        raise SettingsError(f"{name or place.rstrip('`')}: {cause}") from error
+    return System(**own, changes={key: getattr(settings, key) for key in values})

@@ -12,7 +12,7 @@ from docfreq_index.detect import Analysis
 from docfreq_index.errors import InputError
 from docfreq_index.export.hosts import HOSTS, check_format
 from docfreq_index.export.verdicts import Use, judge
-from docfreq_index.sources import File
+from docfreq_index.sources.file import File
 from docfreq_index.text import Analyzer
 
 type Verdict = Literal["safe", "harmful", "absent", "stop word", "not one word"]

@@ -8,7 +8,8 @@ import numpy as np
 from docfreq_index.arrays import Floats, Ints
 from docfreq_index.counts import Counts
 from docfreq_index.detect import Analysis
-from docfreq_index.models import Histograms, NegativeBinomial, fit_corpus
+from docfreq_index.models import Histograms, NegativeBinomial
+from docfreq_index.models.polya_corpus import fit_corpus
 from docfreq_index.report import figures
 from docfreq_index.report.figures import INDEPENDENCE, MIXTURE, OBSERVED, Figure
 from docfreq_index.report.spectra import with_rest

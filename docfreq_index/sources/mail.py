@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from email import errors, message_from_bytes, policy
 from email.message import Message
 from functools import partial
+from itertools import chain
 
 from docfreq_index.errors import InputError
 from docfreq_index.sources.batch import Entry
@@ -20,7 +21,7 @@ from docfreq_index.sources.markup import Page
 
 # `mailbox` parts at any line that starts with "From ", which many programs leave unescaped.
 SEPARATOR = re.compile(rb"From \S.{0,200} \d\d?:\d\d.{0,30}\d{4}")
-_ESCAPED_FROM = re.compile(rb"\n>(?=>*From )")
+_ESCAPED_FROM = re.compile(rb">(?<=[\r\n]>)(?=>*From )")
 _LOSSES = (
     errors.CloseBoundaryNotFoundDefect,
     errors.InvalidBase64CharactersDefect,
@@ -34,7 +35,7 @@ def messages(file: File) -> Iterator[Entry]:
     for number, data in enumerate(_split(file), 1):
         id, place = f"{file.id or file.name}#{number}", f"{file.name}, message {number}"
         try:
-            title, text = subject_and_text(_ESCAPED_FROM.sub(b"\n", data), file, place)
+            title, text = subject_and_text(_ESCAPED_FROM.sub(b"", data), file, place)
         except UnreadableError as error:
             file.warn(f"Skipped {error}")
         else:
@@ -63,7 +64,9 @@ def subject_and_text(data: bytes, file: File, name: str) -> tuple[str, str]:
 def _split(file: File) -> Iterator[bytes]:
     message = bytearray()
     with file.open() as stream:
-        for line in iter(partial(stream.readline, MAX_BYTES), b""):
+        lines = iter(partial(stream.readline, MAX_BYTES), b"")
+        # Where a carriage return alone ends each line, the first read brings them all.
+        for line in chain(next(lines, b"").splitlines(keepends=True), lines):
             if line.startswith(b"From ") and SEPARATOR.match(line):
                 if message.strip():
                     yield bytes(message)

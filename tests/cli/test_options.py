@@ -42,4 +42,5 @@ def test_help_is_plain(run, command):
     shown = run(*command, "--help").out
     assert "--help" in shown
     assert "bool" not in shown
+    assert "list[" not in shown
     assert "{" not in shown

@@ -4,7 +4,8 @@ import pytest
 
 from docfreq_index import Counts, analyze
 from docfreq_index.errors import InputError
-from docfreq_index.export import check_stoplist, read_stoplist
+from docfreq_index.export import check_stoplist
+from docfreq_index.export.audit import read_stoplist
 from docfreq_index.export.hosts import HOSTS
 
 

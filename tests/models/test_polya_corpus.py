@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from docfreq_index import Counts
-from docfreq_index.models import fit_corpus, polya_corpus
+from docfreq_index.models import polya_corpus
+from docfreq_index.models.polya_corpus import fit_corpus
 
 
 @pytest.fixture(scope="module")

@@ -57,6 +57,13 @@ def test_mailboxes_as_the_standard_library_writes_them(tmp_path):
     assert [each.id for each in read_documents(tmp_path)][:2] == ["Inbox#1", "Inbox#2"]
 
 
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
+def test_an_mbox_with_any_line_ends(tmp_path, line_end):
+    data = mbox(message("One\n>From here"), message("Two")).replace(b"\n", line_end)
+    found = read_documents(fill(tmp_path, {"a.mbox": data}) / "a.mbox")
+    assert [each.text for each in found] == ["One\nFrom here", "Two"]
+
+
 def test_a_damaged_message_loses_no_other(read, caplog):
     cut_short = bytes(alternative()).partition(b"<p>")[0]
     found = read("a.mbox", mbox(b"\x00\x01 no headers", cut_short, message("last")))

@@ -9,7 +9,10 @@ import pytest
 
 from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
-from docfreq_index.sources import Document, File, read_batches, write_batches
+from docfreq_index.sources import Document
+from docfreq_index.sources.file import File
+from docfreq_index.sources.reading import read_batches
+from docfreq_index.sources.writing import write_batches
 
 LONG = "word " * 200
 

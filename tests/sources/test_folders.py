@@ -5,7 +5,8 @@ import pytest
 
 from docfreq_index.errors import InputError, SettingsError
 from docfreq_index.settings import Settings
-from docfreq_index.sources import Document, beir_files, read_documents
+from docfreq_index.sources import Document, read_documents
+from docfreq_index.sources.judgments import beir_files
 from docfreq_index.sources.markup import Page
 from tests.sources.files import fill
 

@@ -15,15 +15,10 @@ from hypothesis import strategies as st
 
 from docfreq_index.errors import InputError, SettingsError
 from docfreq_index.settings import Settings
-from docfreq_index.sources import (
-    Document,
-    File,
-    batch,
-    file,
-    read_batches,
-    read_documents,
-    write_batches,
-)
+from docfreq_index.sources import Document, batch, file, read_documents
+from docfreq_index.sources.file import File
+from docfreq_index.sources.reading import read_batches
+from docfreq_index.sources.writing import write_batches
 
 ROWS = [
     {"id": "a", "title": "Café", "text": 'The café plan, he said; is "fine".\nWe shall see.'},

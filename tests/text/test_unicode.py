@@ -10,8 +10,8 @@ from whoosh.filedb.filestore import RamStorage
 from docfreq_index import Analysis, Counts, analyze
 from docfreq_index.errors import InputError
 from docfreq_index.parallel import local
-from docfreq_index.text import as_analyzer, one_letter_advice, restore_analyzer, segmentation
-from docfreq_index.text.standard import Standard
+from docfreq_index.text import as_analyzer, restore_analyzer, segmentation
+from docfreq_index.text.standard import Standard, one_letter_advice
 from tests.text.fuzzing import HARD_PIECES, by_text, random_texts, with_whoosh
 
 UNICODE, STANDARD = as_analyzer("unicode"), as_analyzer("standard")
