@@ -6,7 +6,7 @@ FORKS = whoosh-reloaded-2.7.5 whoosh3-3.54.0
 
 export DOCFREQ_ENGINES ?= .venv-engines
 
-.PHONY: demo test test-forks test-engines engines lint browser
+.PHONY: demo test test-forks test-engines engines lint browser api
 
 demo: .venv/.core
 	.venv/bin/docfreq demo
@@ -27,6 +27,9 @@ lint: .venv/.test
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports --no-cache
+
+api: .venv/.test
+	.venv/bin/python docs/make_api.py
 
 # The report's browser test is skipped where Chromium is missing and cannot be installed.
 browser:

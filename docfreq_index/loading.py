@@ -34,6 +34,8 @@ from docfreq_index.storage import is_saved_file
 from docfreq_index.stripping import Stripper
 from docfreq_index.text import Analyzer, as_analyzer
 
+__all__ = ["load_analysis", "save_stripped"]
+
 type Sources = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 type Plugin = Callable[[str, Settings], Iterable[Mapping[str, Any]] | Counts | None]
 

@@ -39,3 +39,9 @@ def test_commands_options_and_links_exist(page):
         assert set(re.findall(r"(?<= )--?[a-z][\w-]*", rest)) <= known | {"--help"}
     for target in re.findall(r"\]\((?!http|#)([^)#]+)", text):
         assert (page.parent / target).exists()
+
+
+def test_the_api_page_is_what_the_docstrings_give():
+    made = runpy.run_path(str(ROOT / "docs/make_api.py"))["page"]()
+    written = (ROOT / "docs/api.md").read_text("utf-8")
+    assert written == made, "docs/api.md is out of date; run: python docs/make_api.py"

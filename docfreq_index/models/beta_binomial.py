@@ -32,12 +32,12 @@ class BetaBinomial(TermModel):
 
     @property
     def alpha(self) -> Floats:
-        """α."""
+        """α = p · precision."""
         return np.where(self.p > 0, self.precision, 0) * self.p
 
     @property
     def beta(self) -> Floats:
-        """β."""
+        """β = (1 − p) · precision."""
         return self.precision * (1 - self.p)
 
     @classmethod

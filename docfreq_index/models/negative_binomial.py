@@ -16,8 +16,8 @@ from docfreq_index.models.term_model import Method, TermModel
 class NegativeBinomial(TermModel):
     """P(k) = C(r + k − 1, k) · P^k / (1 + P)^(r + k), with mean r·P and variance r·P·(1 + P).
 
-    The fit by moments matches the mean and the documents without the term. A term that is not
-    overdispersed has P = 0, the Poisson limit.
+    The fit by moments matches the mean and the documents without the term, or the variance if
+    there are none. A term that is not overdispersed has P = 0, the Poisson limit.
     """
 
     name = "negative binomial"

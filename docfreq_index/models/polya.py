@@ -35,9 +35,12 @@ class ConvergenceWarning(UserWarning):
 class PolyaMixture:
     """P(k1..kn) = Σ λi · Polya(k1..kn; αi), over a matrix of documents by terms.
 
-    Terms are given by column. The fit smooths α by as much as the training data calls for.
+    Terms are given by column. The fit starts from k-means, and smooths each component toward a
+    shared prior that is set by leave-one-out likelihood, so there is nothing to tune.
 
     Attributes:
+        max_iter: Rounds after which the fit stops with a `ConvergenceWarning`.
+        random_state: Fixes the fit, on any number of threads.
         tol: Stop when a round changes the log-likelihood of a token by less than this.
         n_init: Fits from different starts, of which the best is kept.
         alpha_: α, components × terms.

@@ -29,7 +29,10 @@ _STOP_WORDS = """
 
 @built_in
 class Standard(Analyzer):
-    """Lower-cased words of two characters or more, without English stop words."""
+    """Lower-cased words of two characters or more, without English stop words.
+
+    It and its subclasses refuse a text of over 500 million characters, and a vocabulary of 4 GB.
+    """
 
     name = "standard"
     stop_words = frozenset(_STOP_WORDS.split())

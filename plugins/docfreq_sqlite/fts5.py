@@ -21,7 +21,11 @@ _NO_ROOM_FOR_WAL_FILES = (sqlite3.SQLITE_READONLY_DIRECTORY, sqlite3.SQLITE_CANT
 
 
 def source(name: str, settings: Settings) -> Iterator[dict[str, Any]] | Counts | None:
-    """A table's rows or, if it keeps no text, its index's counts. None for any other source."""
+    """A table's rows or, if it keeps no text, its index's counts. None for any other source.
+
+    The counts of a contentless `porter` table have an analyzer of their own, so an analysis saved
+    from them loads only in Python, with `analyzer=source(name, settings).analyzer`.
+    """
     file, _, wanted = (name, "", "") if Path(name).exists() else name.rpartition("#")
     path = Path(file)
     if not path.is_file():
