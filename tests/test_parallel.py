@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from itertools import count, islice
 
 import pytest
@@ -38,6 +39,12 @@ def test_only_long_work_leaves_the_process(monkeypatch):
     assert set(map_in_processes(lambda _: os.getpid(), range(5))) > {os.getpid()}
     monkeypatch.setattr(local, "_SECONDS_TO_START_PROCESSES", 60)
     assert set(map_in_processes(lambda _: os.getpid(), range(5))) == {os.getpid()}
+
+
+def test_maps_that_run_at_once_share_their_processes():
+    maps = [map_in_processes(lambda _: time.sleep(0.05) or os.getpid(), range(6)) for _ in range(3)]
+    workers = {pid for pids in zip(*maps, strict=True) for pid in pids} - {os.getpid()}
+    assert 1 <= len(workers) <= 2
 
 
 @pytest.mark.parametrize("name", ["japanese", "stemming"])

@@ -7,7 +7,10 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from itertools import chain, islice
+from threading import Lock
 
 _SECONDS_TO_START_PROCESSES = 0.25
 
@@ -52,9 +55,9 @@ def map_in_processes[T, R](function: Callable[[T], R], items: Iterable[T]) -> It
         result = function(item)
         spent += time.perf_counter() - start
         yield result
-        if spent > _SECONDS_TO_START_PROCESSES and may_have_children:
+        if (spent > _SECONDS_TO_START_PROCESSES or _processes.users) and may_have_children:
             break
-    yield from _map_in_pool(_process_pool, function, items)
+    yield from _map_in_pool(_processes.pool, function, items)
 
 
 def at_once[T, R](first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
@@ -66,18 +69,42 @@ def at_once[T, R](first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R
         return first(), pending.result()
 
 
-def _process_pool(workers: int) -> Executor:
-    # Of the standard library's workers, forked ones can hang in a threaded server, and spawned
-    # ones run the user's script again. Loky's do neither.
-    from loky import ProcessPoolExecutor
+class _Processes:
+    """One pool for all the maps that run at once, or each of n threads would start n processes."""
 
-    # With one core each, the workers start no workers of their own.
-    pool: Executor = ProcessPoolExecutor(workers, env={"NUMBA_NUM_THREADS": "1"})
-    return pool
+    def __init__(self) -> None:
+        self.users = 0
+        self._lock = Lock()
+
+    @contextmanager
+    def pool(self, workers: int) -> Iterator[Executor]:
+        # Of the standard library's workers, forked ones can hang in a threaded server, and spawned
+        # ones run the user's script again. Loky's do neither.
+        from loky import ProcessPoolExecutor
+
+        with self._lock:
+            if not self.users:  # with one core each, the workers start no workers of their own
+                self._pool = ProcessPoolExecutor(workers, env={"NUMBA_NUM_THREADS": "1"})
+            self.users += 1
+            pool = self._pool
+        try:
+            yield pool
+        finally:
+            with self._lock:
+                self.users -= 1
+                if not self.users:
+                    pool.shutdown()
+
+
+_processes = _Processes()
+if hasattr(os, "register_at_fork"):  # a child cannot use its parent's pool
+    os.register_at_fork(after_in_child=partial(_Processes.__init__, _processes))
 
 
 def _map_in_pool[T, R](
-    start_pool: Callable[[int], Executor], function: Callable[[T], R], items: Iterable[T]
+    start_pool: Callable[[int], AbstractContextManager[Executor]],
+    function: Callable[[T], R],
+    items: Iterable[T],
 ) -> Iterator[R]:
     items = iter(items)
     first = list(islice(items, 2))

@@ -8,14 +8,13 @@ Whoosh. Nothing looks beyond white space, so a word is the same in a query as in
 import re
 import sys
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import chain
 
 import numpy as np
 
-from docfreq_index.arrays import Ints
-from docfreq_index.text.analyzer import Span
+from docfreq_index.arrays import Ints, offsets
 from docfreq_index.text.spelling import as_typed
 from docfreq_index.text.tokens import code_points
 
@@ -41,7 +40,6 @@ _SCRIPTS = {  # by how the names of their letters begin
 }
 _FIXED_KINDS = {".": ".", "_": "w", "\u200b": " ", "\u200c": "n", "\uff9e": "m", "\uff9f": "m"}
 _EASY_KINDS = " .wn"
-_LONGEST_CACHED = 40
 
 # By code point, filled in as characters are met.
 _known_kinds = np.zeros(sys.maxunicode + 1, np.uint8)
@@ -58,32 +56,48 @@ def hard_places(text: str) -> Ints:
     return places[~_known_easy.take(doubtful)]
 
 
-def words(text: str) -> Iterator[Span]:
-    """Each word `as_typed`, with its place. A single letter counts only where it is a syllable."""
-    for found in _WORD.finditer(_kinds(code_points(text)).tobytes()):
-        (start, end), kind = found.span(), found.lastgroup
-        run = text[start:end]
-        if kind:
-            word = run.lower() if kind == "plain" else _respelt(run)
-            if len(word) > (kind != "hangul"):
-                yield word, start, end
-        else:
-            for word, first, last in (_cut if len(run) > _LONGEST_CACHED else _cut_cached)(run):
-                yield word, start + first, start + last
+def words(text: str) -> tuple[list[str], Ints]:
+    """Each word `as_typed`, and their spans. One letter counts only where it is a syllable."""
+    found, unspaced = [], []
+    edges: list[int] = []
+    for match in _WORD.finditer(_kinds(code_points(text)).tobytes()):
+        (start, end), kind = match.span(), match.lastgroup
+        if not kind:
+            unspaced.append((start, end))
+            continue
+        word = text[start:end].lower() if kind == "plain" else _respelt(text[start:end])
+        if len(word) > (kind != "hangul"):
+            found.append(word)
+            edges += start, end
+    spans = np.array(edges, np.intp).reshape(-1, 2)
+    if not unspaced:
+        return found, spans
+    pieces, more = _cut(text, unspaced)
+    spans = np.concatenate((spans, more))
+    order = spans[:, 0].argsort(kind="stable")
+    return np.array(found + pieces, object)[order].tolist(), spans[order]
 
 
-def _cut(run: str) -> list[Span]:
-    """The words of a run of unspaced letters."""
-    typed = as_typed(run)
+def _cut(text: str, runs: list[tuple[int, int]]) -> tuple[list[str], Ints]:
+    """The words of some runs of unspaced letters. ICU gets them all at once, one to a line."""
+    lines, places = zip(*(_line(text[start:end], start) for start, end in runs), strict=True)
     # The breaker's own offsets count UTF-16 units, so the pieces are measured instead.
-    pieces = list(_word_breaker()(typed, ""))
-    if "ー" in typed:  # in a word that its dictionary lacks, ICU may part a vowel from its length
-        pieces = " ".join(pieces).replace(" ー", "ー").split()
-    edges = [0, *accumulate(map(len, pieces))]
-    if typed != run:
-        places = _places_as_written(run)
-        edges = [places[edge] for edge in edges[:-1]] + [len(run)]
-    return list(zip(pieces, edges, edges[1:], strict=False))
+    cut = " ".join(_word_breaker()("".join(lines), ""))
+    cut = cut.replace(" ー", "ー")  # in a word that ICU lacks, it may part a vowel from its length
+    edges = offsets(np.fromiter(map(len, cut.split(" ")), np.intp))
+    written = np.fromiter(chain.from_iterable(places), np.intp)
+    is_word = code_points("".join(lines))[edges[:-1]] != ord("\n")
+    return cut.split(), written[np.column_stack((edges[:-1], edges[1:]))[is_word]]
+
+
+def _line(run: str, start: int) -> tuple[str, Iterable[int]]:
+    """A run `as_typed`, with a line end, and where each of those characters stands in the text."""
+    if as_typed(run) == run:
+        return f"{run}\n", range(start, start + len(run) + 1)
+    syllables = _SYLLABLE.finditer(_kinds(code_points(run)).tobytes())
+    typed = {start + each.start(): _respelt(run[slice(*each.span())]) for each in syllables}
+    typed[start + len(run)] = "\n"
+    return "".join(typed.values()), [place for place, letters in typed.items() for _ in letters]
 
 
 @cache
@@ -93,14 +107,7 @@ def _word_breaker() -> Callable[[str, str], Iterable[str]]:
     return WordBreaker
 
 
-def _places_as_written(run: str) -> list[int]:
-    """For each character of a run `as_typed`, where its syllable starts in the run."""
-    syllables = _SYLLABLE.finditer(_kinds(code_points(run)).tobytes())
-    return [found.start() for found in syllables for _ in _respelt(run[slice(*found.span())])]
-
-
 _respelt = lru_cache(1 << 17)(as_typed)
-_cut_cached = lru_cache(1 << 14)(_cut)
 
 
 def _kinds(codes: Ints) -> Ints:

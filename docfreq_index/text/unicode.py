@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -34,12 +33,14 @@ class Unicode(Standard):
     def terms(self, text: str) -> list[str]:
         if not len(hard_places(text)):
             return super().terms(text)
-        return [word for word, _, _ in words(text) if word not in self.stop_words]
+        return [word for word in words(text)[0] if word not in self.stop_words]
 
     def spans(self, text: str) -> list[Span]:
         if not len(hard_places(text)):
             return super().spans(text)
-        return [span for span in words(text) if span[0] not in self.stop_words]
+        found, spans = words(text)
+        every = zip(found, *spans.T.tolist(), strict=True)
+        return [span for span in every if span[0] not in self.stop_words]
 
     def spelling(self, text: str) -> str:
         return as_typed(text)
@@ -70,6 +71,5 @@ def _find_words(texts: list[str]) -> Words:
     chosen = np.unique(edges.searchsorted(hard, "right"))
     stretches = np.column_stack((edges[chosen - 1], edges[chosen]))  # each ends with its space
     places = ranges(stretches[:, 0], np.diff(stretches).ravel())
-    found = list(words(characters(codes[places])))
-    spans = np.column_stack([np.fromiter(map(itemgetter(n), found), np.intp) for n in (1, 2)])
-    return scanned.replacing(stretches, list(map(itemgetter(0), found)), places[spans])
+    found, spans = words(characters(codes[places]))
+    return scanned.replacing(stretches, found, places[spans])
