@@ -13,7 +13,16 @@ from docfreq_index.settings import Settings
 from docfreq_index.sources.fields import Fields
 from docfreq_index.sources.file import CHUNK_BYTES, MAX_CHARACTERS, File, too_large
 from docfreq_index.sources.markup import Markup, cell_text
-from docfreq_index.sources.nested import KeyPath, Row, column, dotted, is_null, map_texts, texts_at
+from docfreq_index.sources.nested import (
+    KeyPath,
+    Row,
+    column,
+    dotted,
+    is_null,
+    map_texts,
+    texts_at,
+    unwrapped,
+)
 
 type Entry = tuple[int | str, Row, int]  # a row's place, the row, and about its size
 
@@ -124,7 +133,7 @@ class Batch:
 
     def _pieces(self, path: KeyPath, markup: Markup) -> tuple[list[str], Sequence[int]]:
         rows: Sequence[int] = range(len(self.rows))
-        texts = column(self.rows, path)
+        texts = unwrapped(column(self.rows, path))
         if set(map(type, texts)) != {str}:
             found = [(text, row) for row in rows for text in self._texts_at(path, row)]
             texts, rows = [text for text, _ in found], [row for _, row in found]

@@ -52,8 +52,8 @@ log = logging.getLogger(__name__)
 
 def suffix_of(path: Path) -> str:
     """The lower-cased suffix, looking past that of a compression."""
-    inner = path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
-    return inner.suffix.lower()
+    suffix = path.suffix.lower()
+    return path.with_suffix("").suffix.lower() if suffix in COMPRESSIONS else suffix
 
 
 def format_of(path: Path) -> str | None:

@@ -26,7 +26,7 @@ def files_in(folder: Path, settings: Settings, among_others: bool = False) -> li
     names = {path: Path(*path.parts[depth:]) for path in walk(folder)}
     paths = [path for path, name in names.items() if _is_wanted(name, settings)]
     by_suffix = {Path(pattern).suffix.lower() for pattern in settings.include} - {""}
-    visible = [path for path in paths if not path.name.startswith(".") and path.is_file()]
+    visible = [path for path in paths if not path.name.startswith(".") and path.info.is_file()]
     formats = {path: _format(path) for path in visible}
     twins = set(_twins(formats, by_suffix))
     single = [path for path in visible if path not in twins]
@@ -67,7 +67,7 @@ def files_in(folder: Path, settings: Settings, among_others: bool = False) -> li
 def walk(folder: Path) -> Iterator[Path]:
     """Every file below a folder, in order. Hidden and linked folders are given, not entered."""
     for path in sorted(folder.iterdir(), key=lambda path: path.name):
-        if not path.is_dir() or path.is_symlink():
+        if not path.info.is_dir(follow_symlinks=False):
             yield path
         elif path.name == "tmp" and _is_maildir(folder):  # mail that is still being delivered
             continue
@@ -79,7 +79,7 @@ def walk(folder: Path) -> Iterator[Path]:
 
 def _is_wanted(name: Path, settings: Settings) -> bool:
     included = not settings.include or _matches(name, settings.include)
-    return included and not _matches(name, settings.exclude)
+    return included and not (settings.exclude and _matches(name, settings.exclude))
 
 
 def _matches(name: Path, patterns: Sequence[str]) -> bool:
@@ -93,14 +93,15 @@ def _is_maildir(folder: Path) -> bool:
 
 
 def _format(path: Path) -> str | None:
-    in_maildir = path.parent.name in ("cur", "new") and _is_maildir(path.parent.parent)
+    in_maildir = path.parts[-2:-1] in (("cur",), ("new",)) and _is_maildir(path.parent.parent)
     return "message" if in_maildir else format_of(path)
 
 
 def _twins(formats: dict[Path, str | None], asked_for: set[str]) -> Iterator[Path]:
     """The files that say what another does: a link to it, its source, or its printed form."""
-    beside = {(_stem(path), format) for path, format in formats.items()}
-    links = {path for path in formats if path.is_symlink()}
+    mixed = len(set(formats.values())) > 1
+    beside = {(_stem(path), format) for path, format in formats.items()} if mixed else set()
+    links = {path for path in formats if path.info.is_symlink()}
     targets = {path.resolve() for path in formats.keys() - links} if links else set()
     for path, format in formats.items():
         is_second = any(

@@ -118,7 +118,10 @@ def _lines(file: File, chunks: Iterator[str]) -> Iterator[Entry]:
 
 
 def values(file: File, chunks: Iterator[str]) -> Iterator[Entry]:
-    """Each element of an array, or each object of a run, holding little more than one at once."""
+    """Each element of an array, or each object of a run, holding little more than one at once.
+
+    Not ijson, which refuses NaN, turns half of a surrogate pair into "?", and names no line.
+    """
     text, at, line, in_array = "", 0, 1, False
 
     def read_on() -> bool:

@@ -37,6 +37,14 @@ def column(rows: list[Row], path: KeyPath) -> list[Any]:
     return values
 
 
+def unwrapped(values: list[Any]) -> list[Any]:
+    """If all are objects that stand for the same single member, that member of each."""
+    if set(map(type, values)) != {dict}:
+        return values
+    keys = TEXT_MEMBERS & set().union(*values)
+    return column(values, tuple(keys)) if len(keys) == 1 else values
+
+
 def members(value: Any, path: KeyPath = (), *, lists: bool = True) -> Iterator[tuple[KeyPath, Any]]:
     """The values inside this one, with their paths. A list gives its first items, at its path."""
     if isinstance(value, dict):
