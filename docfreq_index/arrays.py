@@ -22,6 +22,13 @@ def owners(lengths: Ints) -> Ints:
     return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
 
 
+def firsts(values: Ints) -> Bools:
+    """Which values differ from the one before."""
+    new = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=new[1:])
+    return new
+
+
 def slices(lengths: Ints, limit: int) -> list[slice]:
     """A row of pieces, in groups of about `limit` elements."""
     firsts = np.flatnonzero(np.diff(offsets(lengths)[:-1] // limit, prepend=-1))

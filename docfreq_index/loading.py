@@ -15,8 +15,7 @@ import msgspec
 from docfreq_index import parallel
 from docfreq_index.counts import Counts
 from docfreq_index.detect import Analysis, analyze
-from docfreq_index.detect.fitting import Fit
-from docfreq_index.detect.streaming import analyze_stream, fit_stream
+from docfreq_index.detect.fitting import Fit, fit_stream
 from docfreq_index.errors import InputError, NoTextError, SettingsError
 from docfreq_index.settings import FIELDS, FILTERING, LIMITS, WORD_LISTS, Settings
 from docfreq_index.sources import Document
@@ -100,8 +99,7 @@ class Corpus:
         """A caller that has the `counts` already can give them, to save counting again."""
         if ready := self._without_reading(counts):
             return ready
-        with self.rereadable():
-            return analyze_stream(self.documents, self.settings)
+        return analyze(self.documents(), self.settings)
 
     def fit(self) -> Analysis | Fit:
         """The quickest way to a `.matcher` and its `.min_documents`."""

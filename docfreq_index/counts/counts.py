@@ -1,22 +1,25 @@
 """A corpus as a sparse matrix of documents by terms."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from docfreq_index import progress
-from docfreq_index.arrays import Ints, Sparse, offsets, ranges
+from docfreq_index.arrays import Bools, Ints, Sparse, offsets, ranges
 from docfreq_index.counts.frequencies import Frequencies
-from docfreq_index.counts.hashing import row_hashes
+from docfreq_index.counts.hashing import hold_digits, row_hashes, term_hashes
 from docfreq_index.counts.headings import DocumentLike, Headings
+from docfreq_index.counts.layout import Laid, Units, with_texts, without_texts
 from docfreq_index.counts.matrix import checked, stack, tally, with_columns
 from docfreq_index.errors import InputError
-from docfreq_index.parallel import at_once, map_in_threads
+from docfreq_index.parallel import map_in_threads
 from docfreq_index.text import Analyzer, AnalyzerLike, Tokens, as_analyzer
 from docfreq_index.text.tokens import Vocabulary, joined
+
+_OF_TERMS = {"term_hashes", "is_number"}  # what is cached, and holds for any rows
 
 
 class Counts(Frequencies):
@@ -27,6 +30,8 @@ class Counts(Frequencies):
         terms: The term of each column.
         ids: The id of each row; by default its number.
         order: The column of every token, one document after another, or None.
+        layout: For each token of `order`, its place in lines and sentences, if the text was seen.
+        texts: The documents themselves, which excerpts are taken from, where `layout` is known.
         analyzer: What made the terms, if that is known.
         titles: The counts of the same documents' titles, with their own terms, if they have any.
     """
@@ -46,6 +51,8 @@ class Counts(Frequencies):
         self.terms = _names(terms, "term", self.matrix.shape[1], "columns")
         self._name(ids)
         self.order: Ints | None = None if order is None else np.asarray(order, np.int32)
+        self.layout: Ints | None = None
+        self.texts: list[str] | None = None
         self.analyzer = None if analyzer is None else as_analyzer(analyzer)
         self.titles = titles
         if self.order is not None and not self._holds(self.order):
@@ -66,13 +73,7 @@ class Counts(Frequencies):
         analyzer = as_analyzer(analyzer)
         total = len(texts) if isinstance(texts, Sequence) else None
         with progress.task("Counting", total) as advance:
-
-            def batches() -> Iterator[Tokens]:
-                for tokens in analyzer.stream(texts):
-                    advance(len(tokens.lengths))
-                    yield tokens
-
-            counts = cls._count(batches(), analyzer, order)
+            counts = cls._count(texts, analyzer, order, advance)
         analyzer.check_suits(counts)
         counts._name(ids)
         return counts
@@ -94,8 +95,8 @@ class Counts(Frequencies):
     def from_batch(cls, documents: Iterable[DocumentLike], analyzer: Analyzer) -> Self:
         """Count a part of a corpus, which is too little to judge the analyzer's fitness by."""
         headings = Headings()
-        tokens = analyzer.stream(headings.texts(documents))
-        return cls._count(tokens, analyzer, keep_order=True)._headed(headings, analyzer)
+        counts = cls._count(headings.texts(documents), analyzer, keep_order=True)
+        return counts._headed(headings, analyzer)
 
     @classmethod
     def from_tokens(
@@ -104,9 +105,11 @@ class Counts(Frequencies):
         ids: Iterable[object] | None = None,
         *,
         analyzer: Analyzer | None = None,
+        layout: Ints | None = None,
+        texts: list[str] | None = None,
     ) -> Self:
         """Count text that is already tokenized, with the same columns."""
-        counts = cls._unchecked(tally(tokens), tokens.terms, tokens.order, analyzer)
+        counts = cls._unchecked(tally(tokens), tokens.terms, tokens.order, analyzer, layout, texts)
         counts._name(ids)
         return counts
 
@@ -152,15 +155,27 @@ class Counts(Frequencies):
     @cached_property
     def content_hashes(self) -> Ints:
         """A uint64 for each document, which depends on its bag of terms and on nothing else."""
-        return row_hashes(self.matrix, self.terms)
+        return row_hashes(self.matrix, self.term_hashes)
+
+    @cached_property
+    def term_hashes(self) -> Ints:
+        return term_hashes(self.terms)
+
+    @cached_property
+    def is_number(self) -> Bools:
+        """Which terms have a digit in them, as most values in a table or a form do."""
+        return hold_digits(self.terms)
 
     def take(self, rows: Ints | Sequence[int] | slice) -> Self:
         """Some of the documents, in the given order, with the same columns."""
         rows = np.arange(len(self))[rows]
-        order = self.order
-        if order is not None:
-            order = order[ranges(offsets(self.lengths)[rows], self.lengths[rows])]
-        part = self._unchecked(self.matrix[rows], self.terms, order, self.analyzer)
+        order = layout = None
+        if self.order is not None:
+            tokens = ranges(offsets(self.lengths)[rows], self.lengths[rows])
+            order, layout = self.order[tokens], None if self.layout is None else self.layout[tokens]
+        texts = self.texts and [self.texts[row] for row in rows.tolist()]
+        part = self._unchecked(self.matrix[rows], self.terms, order, self.analyzer, layout, texts)
+        vars(part).update({name: vars(self)[name] for name in _OF_TERMS & vars(self).keys()})
         part.ids, part._has_ids = [self.ids[row] for row in rows.tolist()], True
         if self.titles is not None:
             part.titles = self.titles.take(rows)
@@ -173,7 +188,7 @@ class Counts(Frequencies):
         terms = [self.terms[column] for column in np.flatnonzero(used).tolist()]
         matrix = with_columns(self.matrix, columns, len(terms))
         order = None if self.order is None else columns[self.order]
-        part = self._unchecked(matrix, terms, order, self.analyzer)
+        part = self._unchecked(matrix, terms, order, self.analyzer, self.layout, self.texts)
         part.ids, part._has_ids = self.ids, self._has_ids
         if self.titles is not None:
             part.titles = self.titles.compact()
@@ -181,29 +196,52 @@ class Counts(Frequencies):
 
     @classmethod
     def _unchecked(
-        cls, matrix: Sparse, terms: list[str], order: Ints | None, analyzer: Analyzer | None
+        cls,
+        matrix: Sparse,
+        terms: list[str],
+        order: Ints | None,
+        analyzer: Analyzer | None,
+        layout: Ints | None = None,
+        texts: list[str] | None = None,
     ) -> Self:
         counts = cls.__new__(cls)
         counts.matrix, counts.terms, counts.order, counts.analyzer = matrix, terms, order, analyzer
-        counts.titles = None
+        counts.layout, counts.texts, counts.titles = layout, texts, None
         return counts
 
     @classmethod
-    def _count(cls, batches: Iterable[Tokens], analyzer: Analyzer, keep_order: bool) -> Self:
+    def _count(
+        cls,
+        texts: Iterable[str],
+        analyzer: Analyzer,
+        keep_order: bool,
+        advance: Callable[[int], object] = int,
+    ) -> Self:
+        def count(batch: Laid) -> tuple[Laid, Sparse, Ints | None]:
+            tokens, own = batch
+            return batch, tally(tokens), Units(own, tokens).layout() if own else None
+
         terms: list[str] = []
-        blocks, orders = [], []
-        for tokens, block in map_in_threads(lambda tokens: (tokens, tally(tokens)), batches):
+        blocks, orders, layouts, kept = [], [], [], []
+        batches = with_texts(texts, analyzer) if keep_order else without_texts(texts, analyzer)
+        for (tokens, own), block, layout in map_in_threads(count, batches):
+            advance(len(tokens.lengths))
             terms = tokens.terms
             blocks.append(block)
+            kept += own
             if keep_order:
                 orders.append(tokens.order)
-        matrix, order = at_once(lambda: stack(blocks, len(terms)), lambda: joined(orders, np.int32))
-        return cls._unchecked(matrix, terms, order if keep_order else None, analyzer)
+            if layout is not None:
+                layouts.append(layout)
+        matrix, order = stack(blocks, len(terms)), joined(orders, np.int32) if keep_order else None
+        if not keep_order or len(layouts) < len(blocks):
+            return cls._unchecked(matrix, terms, order, analyzer)
+        return cls._unchecked(matrix, terms, order, analyzer, joined(layouts, np.uint32), kept)
 
     @classmethod
     def _stack(cls, parts: Iterable[Counts]) -> Self:
         vocabulary, analyzer = Vocabulary(), None
-        blocks, orders = [], []
+        blocks, orders, layouts, texts = [], [], [], []
         for part in parts:
             if analyzer and part.analyzer and part.analyzer != analyzer:
                 raise InputError(f"cannot merge counts made by {analyzer} and by {part.analyzer}")
@@ -212,8 +250,14 @@ class Counts(Frequencies):
             blocks.append(with_columns(part.matrix, columns, len(vocabulary)))
             if part.order is not None:
                 orders.append(columns[part.order])
+            if part.layout is not None:
+                layouts.append(part.layout)
+            texts += part.texts or ()
         order = joined(orders, np.int32) if len(orders) == len(blocks) else None
-        return cls._unchecked(stack(blocks, len(vocabulary)), vocabulary.terms, order, analyzer)
+        layout = joined(layouts, np.uint32) if len(layouts) == len(blocks) else None
+        matrix = stack(blocks, len(vocabulary))
+        whole = texts if len(texts) == matrix.shape[0] else None
+        return cls._unchecked(matrix, vocabulary.terms, order, analyzer, layout, whole)
 
     def _entitle(self, titles: Counts) -> None:
         titles.ids, titles._has_ids = self.ids, self._has_ids
@@ -230,7 +274,7 @@ class Counts(Frequencies):
         ids, titles = headings.take(len(self))
         self._name(ids)
         if any(titles):
-            self._entitle(self._count(analyzer.stream(titles), analyzer, self.order is not None))
+            self._entitle(self._count(titles, analyzer, self.order is not None))
         return self
 
     def _holds(self, order: Ints) -> bool:

@@ -14,16 +14,16 @@ from docfreq_index.counts import Counts
 from docfreq_index.counts.words import term_for
 from docfreq_index.detect.explanation import Explanation
 from docfreq_index.detect.findings import Findings
-from docfreq_index.detect.matcher import Match, Matcher
+from docfreq_index.detect.matching.matcher import Match, Matcher
 from docfreq_index.detect.results import Suspect, Template, list_suspects, list_templates
 from docfreq_index.detect.tally import Tally
-from docfreq_index.detect.topic_model import TopicModel
 from docfreq_index.errors import SettingsError
-from docfreq_index.settings import FILTERING, Settings
+from docfreq_index.settings import FIELDS, FILTERING, Settings
 from docfreq_index.storage import File, Format
+from docfreq_index.term_tests import TopicModel
 from docfreq_index.text import Analyzer, AnalyzerLike, restore_analyzer
 
-_FORMAT = Format("analysis", 1)
+_FORMAT = Format("analysis", 2)
 
 
 class Analysis:
@@ -151,13 +151,20 @@ class Analysis:
 
     def with_settings(self, settings: Settings) -> Self:
         """The same findings, filtered as other settings say. Nothing is fitted again."""
-        unknown = self._findings.rules.unknown_names
-        for complaint in set(unknown(settings)).difference(unknown(self.settings)):
+        for name, value in settings.asked().items():
+            if name not in (*FILTERING, *FIELDS) and value != getattr(self.settings, name):
+                raise SettingsError(f"{name} cannot change without a new fit; analyze again")
+        settings = self.settings.replace(**{name: getattr(settings, name) for name in FILTERING})
+        adjusted = type(self)(self._findings, self._tally, settings, self.analyzer)
+        for complaint in set(adjusted.matcher.complaints()).difference(self.matcher.complaints()):
             raise SettingsError(complaint)
-        changes = {name: getattr(settings, name) for name in FILTERING}
-        return type(self)(
-            self._findings, self._tally, self.settings.replace(**changes), self.analyzer
-        )
+        return adjusted
+
+    def anonymous(self) -> Self:
+        """With nothing that is particular to one document: no ids, and no rare terms."""
+        assert self.settings.min_documents
+        tally = self._tally.anonymous(self.settings.min_documents)
+        return type(self)(self._findings, tally, self.settings, self.analyzer)
 
     def save(self, file: File) -> None:
         """Write to a path, atomically, or to an open binary file."""
@@ -168,7 +175,7 @@ class Analysis:
             "ids": self.ids,
             "terms": self.terms,
         }
-        arrays = self._tally.to_arrays()
+        arrays = self._tally.to_arrays() | self.matcher.to_arrays()
         if topics := self._findings.topics:
             header["topic_terms"], arrays["topics"] = topics.terms, topics.to_bytes()
         _FORMAT.save(file, header, arrays)
@@ -177,7 +184,7 @@ class Analysis:
     def load(cls, file: File, analyzer: AnalyzerLike | None = None) -> Self:
         """Read what `save` wrote. An analyzer that is not built in must be given again."""
         header, arrays = _FORMAT.load(file)
-        findings = Findings.from_json(header["findings"])
+        findings = Findings.from_stored(header["findings"], arrays)
         if "topics" in arrays:
             topics = TopicModel.from_bytes(arrays["topics"], header["topic_terms"])
             findings = replace(findings, topics=topics)

@@ -7,7 +7,7 @@ import numpy as np
 
 from docfreq_index.arrays import Floats, Ints
 from docfreq_index.detect.findings import Findings
-from docfreq_index.detect.matcher import Matcher
+from docfreq_index.detect.matching.matcher import Matcher
 from docfreq_index.detect.results import Suspect
 from docfreq_index.detect.tally import LAST_K, Tally
 from docfreq_index.models import Katz
@@ -17,7 +17,7 @@ _MEANINGS = {
     "once-each": "it is in more documents than chance could spread it over",
     "beyond-topic": "within one topic, more documents have it than the Polya mixture explains",
     "locked-together": "it comes locked together with the template's other terms",
-    "word-order": "it keeps its place among the template's words",
+    "word-order": "it stands in a passage that many documents share, word for word",
     "added": "the settings add it",
 }
 
@@ -88,11 +88,11 @@ def _spared(term: str, templates: Ints, matcher: Matcher) -> str | None:
     """Why a term is left in the text, though it may stand in these templates."""
     if term in matcher.protected:
         return "the settings protect it"
-    rules = matcher.rules
-    for name in (rules.names[each] for each in np.unique(templates) if each < len(rules.names)):
-        if (status := rules.status(name, matcher.settings)) != "filtered":
+    names = matcher.rules.names
+    for number in np.unique(templates[templates < len(names)]):
+        if (status := matcher.statuses[number]) != "filtered":
             kind = "shared content" if status == "shared" else "a disabled template"
-            return f"it stands in {kind} ({name})"
+            return f"it stands in {kind} ({names[number]})"
     return None
 
 

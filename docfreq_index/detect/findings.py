@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
+
+import msgspec
+from numpy.typing import NDArray
 
 from docfreq_index.counts import Counts
+from docfreq_index.detect.judge import RULE
 from docfreq_index.detect.rules import Rules
-from docfreq_index.detect.topic_model import TopicModel
 from docfreq_index.settings import Settings
+from docfreq_index.term_tests import TermEvidence, TopicModel
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,31 @@ class Flag:
     unnatural: float = 1.0
     fills: Sequence[str] = ()
 
+    @classmethod
+    def of_verdicts(cls, terms: TermEvidence) -> dict[str, Self]:
+        return {term: cls(list(v.tests), v.q, v.share) for term, v in terms.verdicts.items()}
+
+
+class Measurement(NamedTuple):
+    """One sign of the rule: its value from 0 to 1, and its part in the log odds of template."""
+
+    name: str
+    value: float
+    part: float
+
+    @property
+    def meaning(self) -> str:
+        return RULE[self.name].meaning if self.name in RULE else self.name
+
+
+@dataclass(frozen=True)
+class Description:
+    """A template's wordings and its verdict, as in `Template`."""
+
+    wordings: list[str]
+    confidence: float | None
+    measurements: list[Measurement]
+
 
 @dataclass(frozen=True)
 class Findings:
@@ -34,7 +63,7 @@ class Findings:
     Attributes:
         rules: The text to cut.
         flags: The evidence against terms, whether they are cut or not.
-        examples: The wording of each template, by its name.
+        examples, descriptions: By each template's name, its terms in one carrier, and the rest.
         notes: Lines for the user on how the method fared.
         topics: A model of the text that is not template, for explanations.
     """
@@ -42,6 +71,7 @@ class Findings:
     rules: Rules
     flags: Mapping[str, Flag]
     examples: Mapping[str, str] = field(default_factory=dict)
+    descriptions: Mapping[str, Description] = field(default_factory=dict)
     notes: Sequence[str] = ()
     topics: TopicModel | None = None
 
@@ -52,18 +82,21 @@ class Findings:
         return cls(Rules(phrases=[[term] for term in sorted(terms)]), flags, notes=notes)
 
     def to_json(self) -> dict[str, Any]:
-        """All but the topics."""
+        """All but the topics, and the arrays of the rules."""
         return {
             "rules": self.rules.to_json(),
             "flags": {term: vars(flag) for term, flag in self.flags.items()},
             "examples": self.examples,
+            "descriptions": msgspec.to_builtins(self.descriptions),
             "notes": self.notes,
         }
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
+    def from_stored(cls, stored: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Self:
         flags = {term: Flag(**flag) for term, flag in stored["flags"].items()}
-        return cls(Rules.from_json(stored["rules"]), flags, stored["examples"], stored["notes"])
+        descriptions = msgspec.convert(stored.get("descriptions", {}), dict[str, Description])
+        rules = Rules.from_stored(stored["rules"], arrays)
+        return cls(rules, flags, stored["examples"], descriptions, stored["notes"])
 
 
 type Method = Callable[[Counts, Settings], Findings]

@@ -1,28 +1,32 @@
-"""From counts to an analysis: fit a method on a bounded sample, then match every document."""
+"""From documents to an analysis: fit a method to the corpus, then match every document."""
 
 import logging
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
-from typing import Any, Self, cast
+from typing import Any, Self, cast, get_args
 
-from docfreq_index import parallel
-from docfreq_index.arrays import slices
+import numpy as np
+
 from docfreq_index.counts import Counts
+from docfreq_index.counts.headings import DocumentLike
+from docfreq_index.detect import method
 from docfreq_index.detect.analysis import Analysis
+from docfreq_index.detect.baselines import lines
+from docfreq_index.detect.corpus import FEWEST_DOCUMENTS, Corpus
 from docfreq_index.detect.findings import Findings, Method
-from docfreq_index.detect.matcher import Matcher
-from docfreq_index.detect.sampling import FEWEST_DOCUMENTS, Shortlist, sample_rows
+from docfreq_index.detect.matching.matcher import Matcher
 from docfreq_index.detect.tally import Tally
-from docfreq_index.errors import CorpusTooSmallError, SettingsError, did_you_mean
-from docfreq_index.settings import Settings
+from docfreq_index.errors import CorpusTooSmallError, InputError, SettingsError, did_you_mean
+from docfreq_index.settings import AnalyzerName, Settings
+from docfreq_index.sources import Document
+from docfreq_index.text import as_analyzer
 
 log = logging.getLogger(__name__)
 
-BATCH_TOKENS = 600_000
-
-_BUILT_IN = {
-    "templates": "templates",
+_OF_A_SAMPLE = {
+    "templates": "bags.method",  # where word order is unknown
     "katz-paper": "baselines.katz_paper",
     "df-cutoff": "baselines.df_cutoff",
     "residual-idf": "baselines.residual_idf",
@@ -30,19 +34,37 @@ _BUILT_IN = {
 }
 
 
-def analyze(counts: Counts, settings: Settings | None = None, **changes: Any) -> Analysis:
-    """Find the templates of a corpus. Keyword arguments change single settings."""
-    fit = Fit.of(Shortlist.of(counts), (settings or Settings()).replace(**changes))
-    return fit.analysis(_tally(fit.matcher, counts))
+def analyze(
+    corpus: Counts | Iterable[str] | Iterable[DocumentLike],
+    settings: Settings | None = None,
+    **changes: Any,
+) -> Analysis:
+    """Find the templates of some texts, documents or counts, of any size.
+
+    Keyword arguments change single settings. Counts bring their own analyzer.
+    """
+    settings = (settings or Settings()).replace(**changes)
+    with _opened(corpus, settings) as opened:
+        fit = Fit.of(opened, settings)
+        tallies = opened.map(partial(Tally.of, fit.matcher))
+        tally = Tally.merge(tallies, corpus.terms if isinstance(corpus, Counts) else ())
+    tally = replace(tally, sampled=fit.sampled)
+    return Analysis(fit.findings, tally, fit.matcher.settings, fit.matcher.analyzer)
+
+
+def fit_stream(documents: Iterable[DocumentLike], settings: Settings) -> Fit:
+    """All of `analyze` but its last pass, for when only the matcher is wanted."""
+    with _opened(documents, settings) as opened:
+        return Fit.of(opened, settings)
 
 
 @dataclass(frozen=True)
 class Fit:
-    """What the chosen method finds in the sample.
+    """What the chosen method finds.
 
     Attributes:
         matcher: Its settings have `min_documents` filled in.
-        sampled: The part of the documents with any terms that is in the sample.
+        sampled: The part of the distinct documents that the method saw.
     """
 
     findings: Findings
@@ -50,24 +72,29 @@ class Fit:
     sampled: float
 
     @classmethod
-    def of(cls, shortlist: Shortlist, settings: Settings) -> Self:
-        method, population = _method(settings.method), shortlist.population
-        if population < FEWEST_DOCUMENTS:
+    def of(cls, corpus: Corpus, settings: Settings) -> Self:
+        find, is_sampled = _method(settings.method, corpus)
+        if (population := np.count_nonzero(corpus.lengths)) < FEWEST_DOCUMENTS:
             raise CorpusTooSmallError(
                 f"too few documents to tell a template from chance: {population} with any terms, "
                 f"and it takes {FEWEST_DOCUMENTS}"
             )
-        sample = shortlist.counts.take(sample_rows(shortlist.counts, settings))
-        if len(sample) < population:
-            log.info("%s", f"Fitting on a sample of {len(sample):,} of {population:,} documents.")
-            sample = sample.compact()
+        sample, distinct = corpus.take(corpus.sample(settings)), int(corpus.distinct.sum())
+        if sample.analyzer:
+            sample.analyzer.check_suits(sample)
+            settings = settings.replace(**_analyzer_settings(sample))
+        seen = len(sample) if is_sampled else distinct
+        if seen < distinct:
+            log.info("%s", f"Fitting on a sample of {seen:,} of {distinct:,} distinct documents.")
         if settings.min_documents is None:
-            settings = settings.replace(min_documents=min(10, max(5, len(sample) // 30)))
-        findings = method(sample, settings)
-        for complaint in findings.rules.unknown_names(settings):
-            log.warning("%s", complaint)
+            settings = settings.replace(min_documents=default_min_documents(seen))
+        findings = find(sample, settings)
+        if passages := findings.rules.passages:
+            settings = settings.replace(min_documents=passages.table.floor)
         matcher = Matcher(findings.rules, settings, sample.analyzer)
-        return cls(findings, matcher, len(sample) / population)
+        for complaint in matcher.complaints():
+            log.warning("%s", complaint)
+        return cls(findings, matcher, seen / distinct)
 
     @property
     def min_documents(self) -> int:
@@ -75,28 +102,48 @@ class Fit:
         assert self.matcher.settings.min_documents
         return round(self.matcher.settings.min_documents / self.sampled)
 
-    def analysis(self, tally: Tally) -> Analysis:
-        """The analysis of the corpus that `matcher` made this tally of."""
-        tally = replace(tally, sampled=self.sampled)
-        return Analysis(self.findings, tally, self.matcher.settings, self.matcher.analyzer)
+
+def default_min_documents(n_documents: int) -> int:
+    return min(10, max(5, n_documents // 30))
 
 
-def _tally(matcher: Matcher, counts: Counts) -> Tally:
-    """Many documents go in batches, as a match takes several times the memory of the counts."""
-    if counts.lengths.sum() <= 10 * BATCH_TOKENS and not parallel.on_cluster():
-        return Tally.of(matcher, counts)
-    batches = (counts.take(rows).compact() for rows in slices(counts.lengths, BATCH_TOKENS))
-    return Tally.merge(parallel.spread(partial(Tally.of, matcher), batches), counts.terms)
+def _opened(corpus: Counts | Iterable[str] | Iterable[DocumentLike], settings: Settings) -> Corpus:
+    if isinstance(corpus, Counts):
+        return Corpus.of(corpus)
+    if isinstance(corpus, str | bytes) or not isinstance(corpus, Iterable):
+        raise InputError(
+            f"expected texts, documents or Counts, not {corpus!r:.40}; "
+            "read_documents(path) gives the documents of a file"
+        )
+    return Corpus.read(_documents(corpus), as_analyzer(settings.analyzer, settings.parts_of_speech))
 
 
-def _method(name: str) -> Method:
-    if name in _BUILT_IN:
-        method: Method = import_module(f"{__package__}.{_BUILT_IN[name]}").find
-        return method
+def _documents(corpus: Iterable[str] | Iterable[DocumentLike]) -> Iterator[DocumentLike]:
+    for number, each in enumerate(corpus):
+        if not isinstance(each, str) and not hasattr(each, "text"):
+            raise InputError(f"item {number} is {each!r:.40}, and not a text or a document")
+        yield Document(str(number), each) if isinstance(each, str) else each
+
+
+def _analyzer_settings(counts: Counts) -> dict[str, Any]:
+    """The settings that name the analyzer of these counts, if it is a built-in one."""
+    described = counts.analyzer.describe() if counts.analyzer else {}
+    if described.get("name") not in get_args(AnalyzerName):
+        return {}
+    return {"analyzer": described["name"], "parts_of_speech": described.get("parts_of_speech")}
+
+
+def _method(name: str, corpus: Corpus) -> tuple[Method, bool]:
+    """The function, and whether it sees only the sample."""
+    whole: dict[str, Callable[..., Findings]] = {"templates": method.find, "lines": lines.find}
+    if name in whole and (corpus.has_order or name not in _OF_A_SAMPLE):
+        return partial(whole[name], corpus), False
+    if name in _OF_A_SAMPLE:
+        return import_module(f"{__package__}.{_OF_A_SAMPLE[name]}").find, True
     from importlib.metadata import entry_points
 
     plugins = entry_points(group="docfreq_index.methods")
     if name not in plugins.names:
-        known = [*_BUILT_IN, *plugins.names]
-        raise SettingsError(f"unknown method {name!r}{did_you_mean(name, known, 0)}")
-    return cast(Method, plugins[name].load())
+        known = [*whole, *_OF_A_SAMPLE, *plugins.names]
+        raise SettingsError(f"unknown method {name!r}{did_you_mean(name, set(known), 0)}")
+    return cast(Method, plugins[name].load()), True

@@ -8,13 +8,13 @@ import numpy as np
 import scipy.sparse as sp
 
 from docfreq_index.arrays import Bools, Sparse
-from docfreq_index.detect.findings import Findings, Flag
-from docfreq_index.detect.matcher import Matcher
-from docfreq_index.detect.rules import Status
+from docfreq_index.detect.findings import Description, Findings, Flag, Measurement
+from docfreq_index.detect.matching.matcher import Matcher, Status
 from docfreq_index.detect.tally import Tally
 
 Kind = Literal["wording", "value", "odd"]
 
+_QUOTED = 12  # words
 _UNFLAGGED = Flag([], unnatural=0)
 
 
@@ -25,11 +25,15 @@ class Template:
     Attributes:
         name: Made from its wording, so it stays the same when the corpus is analysed again.
         status: "filtered", "disabled" by the settings, or "shared" content that is left whole.
-        reason: Why it is shared content, if it is: "copies", "quoted", "titles" or "topic".
+        reason: Why it is shared content, if it is: its documents are near "copies", it is one of
+            several "values", it keeps to a "topic", or the signs of a template are too "weak".
         tokens: Its size over the whole corpus.
         terms: Each term's usual count in a document that has it there, the commonest term first.
         documents: The ids of the documents that carry it.
         example: Its terms as they stand in one carrier, where word order is known.
+        wordings: Excerpts from a few carriers, the commonest first. Terms, if no text was seen.
+        confidence: That it is template, from 0 to 1, where the rule judged it. Over 0.5 is cut.
+        measurements: What the confidence comes from, the weightiest first.
     """
 
     name: str
@@ -39,11 +43,21 @@ class Template:
     terms: dict[str, int] = field(repr=False)
     documents: list[str] = field(repr=False)
     example: str | None
+    wordings: list[str] = field(repr=False)
+    confidence: float | None
+    measurements: list[Measurement] = field(repr=False)
 
     @property
     def wording(self) -> str:
-        """The example, or failing that the terms."""
-        return self.example or " ".join(self.terms)
+        """The commonest."""
+        return self.wordings[0]
+
+    @property
+    def quotation(self) -> str:
+        """Enough of its wording to stand for it in `disable` and `enable`."""
+        longest = max(map(str.split, self.wording.splitlines()), key=len)
+        words = longest if len(longest) >= _QUOTED // 2 else self.wording.split()
+        return " ".join(words[:_QUOTED])
 
 
 @dataclass(frozen=True)
@@ -85,15 +99,19 @@ def list_templates(findings: Findings, matcher: Matcher, tally: Tally) -> list[T
         sizes = sorted(zip(-tokens.data[own], terms, spread.data[own], strict=True))
         rows = carriers.indices[slice(*carriers.indptr[number : number + 2])]
         if len(rows):
+            usual = {term: round(-size / documents) for size, term, documents in sizes}
+            example = findings.examples.get(name)
+            plain = Description([example or " ".join(usual)], None, [])
             templates.append(
                 Template(
                     name,
-                    findings.rules.status(name, matcher.settings),
+                    matcher.statuses[number],
                     findings.rules.shared.get(name),
                     int(tokens.data[own].sum()),
-                    {term: round(-size / documents) for size, term, documents in sizes},
+                    usual,
                     [tally.ids[row] for row in rows],
-                    findings.examples.get(name),
+                    example,
+                    **vars(findings.descriptions.get(name, plain)),
                 )
             )
     return sorted(templates, key=lambda template: (-template.tokens, template.name))
@@ -122,8 +140,8 @@ def list_suspects(
             continue
         cf, flag = int(tally.cf[column]), findings.flags.get(term, _UNFLAGGED)
         share, real, evidence = template_cf[column] / cf, real_df[column], flag.evidence
-        if homes[column] and not evidence:  # only in shared content, which the settings enable
-            evidence = ["locked-together"]
+        if homes[column] and not {"word-order", "locked-together"}.intersection(evidence):
+            evidence = [*evidence, "word-order" if findings.examples else "locked-together"]
         if term in matcher.added and term not in matcher.protected:
             share, real, evidence = 1, 0, [*evidence, "added"]
         filling = flag.unnatural if flag.fills else 0

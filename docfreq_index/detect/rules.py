@@ -1,58 +1,80 @@
 """What a method of detection hands over: plain data that says which text to cut."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self
+from typing import Any, Self
 
-from docfreq_index.detect.part import Part
-from docfreq_index.errors import did_you_mean
-from docfreq_index.settings import Settings
+from numpy.typing import NDArray
 
-Status = Literal["filtered", "disabled", "shared"]
+from docfreq_index.detect.matching.known import KnownPassages
+from docfreq_index.detect.matching.part import Part
+
+_PASSAGES = "passages."  # what the names of their arrays start with
 
 
 @dataclass(frozen=True)
 class Rules:
-    """Templates made of parts, and phrases that are cut wherever they stand.
+    """Templates, and phrases that are cut wherever they stand.
 
     Attributes:
         phrases: Sequences of one or more terms.
-        terms: The vocabulary in which the parts are numbered.
-        parts: The parts of all templates, the more general first.
-        template_of: The number of each part's template.
         names: The name of each template.
         shared: Those that are content after all, to be reported and left whole, each with why.
+        passages: How templates are recognised where word order is known.
+        spoken: For each template of those, a line of `words` for each of its wordings.
+        parts: How they are recognised otherwise, and in format 1. The more general come first.
+        terms, template_of: The parts' vocabulary, and the number of each part's template.
     """
 
     phrases: Sequence[Sequence[str]] = ()
-    terms: Sequence[str] = ()
-    parts: Sequence[Part] = ()
-    template_of: Sequence[int] = ()
     names: Sequence[str] = ()
     shared: Mapping[str, str] = field(default_factory=dict)
+    passages: KnownPassages | None = None
+    spoken: Sequence[str] = ()
+    parts: Sequence[Part] = ()
+    terms: Sequence[str] = ()
+    template_of: Sequence[int] = ()
 
     @property
-    def has_order(self) -> bool:
-        """Whether the parts were found with word order, and so have links."""
-        return not self.parts or len(self.parts[0].links) > 0
+    def has_links(self) -> bool:
+        return bool(self.parts) and len(self.parts[0].links) > 0
 
-    def status(self, name: str, settings: Settings) -> Status:
-        if name in self.shared and name not in settings.enable:
-            return "shared"
-        return "disabled" if name in settings.disable else "filtered"
-
-    def unknown_names(self, settings: Settings) -> list[str]:
-        """A complaint for each name in the settings that is no template's."""
-        return [
-            f"{setting}: no template named {name!r}{did_you_mean(name, self.names)}"
-            for setting in ("disable", "enable")
-            for name in getattr(settings, setting)
-            if name not in self.names
-        ]
+    def holding(self, entry: str, split: Callable[[str], list[str]]) -> list[int]:
+        """The templates with this name or with these words in a row, or else with all of them."""
+        terms = split(entry if " " in entry else entry.replace("-", " "))
+        quotation = words(terms)
+        found = {number for number, name in enumerate(self.names) if name == entry}
+        if wanted := set(quotation.split()):
+            found |= {number for number, own in enumerate(self.spoken) if quotation in own}
+            found = found or {n for n, own in enumerate(self._vocabularies()) if wanted <= own}
+        return sorted(found)
 
     def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"parts": [part.to_json() for part in self.parts]}
+        """All but `to_arrays`."""
+        return vars(self) | {"parts": [part.to_json() for part in self.parts], "passages": None}
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        arrays = self.passages.to_arrays() if self.passages else {}
+        return {_PASSAGES + name: each for name, each in arrays.items()}
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
-        return replace(cls(**stored), parts=[Part.from_json(part) for part in stored["parts"]])
+    def from_stored(cls, stored: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Self:
+        own = {n.removeprefix(_PASSAGES): a for n, a in arrays.items() if n.startswith(_PASSAGES)}
+        return replace(
+            cls(**stored),
+            parts=[Part.from_json(part) for part in stored["parts"]],
+            passages=KnownPassages.from_arrays(own) if own else None,
+        )
+
+    def _vocabularies(self) -> list[set[str]]:
+        if self.spoken:
+            return [set(own.split()) for own in self.spoken]
+        vocabularies: list[set[str]] = [set() for _ in self.names]
+        for part, template in zip(self.parts, self.template_of, strict=True):
+            vocabularies[template].update(self.terms[term] for term in part.vocabulary())
+        return vocabularies
+
+
+def words(terms: Iterable[str]) -> str:
+    """Terms as quotations are compared: without the numbers, which vary, and between spaces."""
+    return f" {' '.join(term for term in terms if not any(map(str.isdigit, term)))} "

@@ -2,8 +2,9 @@
 
 from array import array
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -11,8 +12,8 @@ import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from docfreq_index.arrays import Ints
-from docfreq_index.counts import Counts
-from docfreq_index.detect.matcher import Matcher, Occurrences
+from docfreq_index.detect.corpus import Batch
+from docfreq_index.detect.matching.matcher import Matcher, Occurrences
 from docfreq_index.text.tokens import Vocabulary
 
 LAST_K = 8
@@ -45,8 +46,12 @@ class Tally:
         return np.asarray(self.spectrum.sum(axis=1))
 
     @classmethod
-    def of(cls, matcher: Matcher, counts: Counts) -> Self:
-        found = matcher.find(counts)
+    def of(cls, matcher: Matcher, batch: Batch) -> Self:
+        counts, passages = batch.counts, matcher.rules.passages
+        if passages:
+            found = Occurrences.of_tokens(counts, batch.located(passages).template)
+        else:
+            found = matcher.find(counts)
         found = found[found.template >= 0]
         width = len(matcher.rules.names) + 1
         cells = (found.document, found.column.astype(np.int64) * width + found.template)
@@ -84,6 +89,21 @@ class Tally:
         totals = totals[: len(vocabulary)]
         by_term = (totals[:, 0].copy(), totals[:, 1:].astype(np.int32))
         return cls(ids, vocabulary.terms, np.asarray(lengths), *by_term, Occurrences(*arrays), held)
+
+    def anonymous(self, floor: int) -> Self:
+        """With numbers for ids, and without the terms that under `floor` documents have."""
+        common = self.df >= floor
+        kept = common[self.found.column]
+        found = self.found[kept]
+        return replace(
+            self,
+            ids=list(map(str, range(len(self.ids)))),
+            terms=list(compress(self.terms, common.tolist())),
+            cf=self.cf[common],
+            spectrum=self.spectrum[common],
+            found=replace(found, column=(np.cumsum(common, dtype=np.int32) - 1)[found.column]),
+            held=self.held[kept],
+        )
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         """All but the ids and the terms."""

@@ -8,7 +8,7 @@ import numpy as np
 from docfreq_index.arrays import offsets
 from docfreq_index.counts import Counts
 from docfreq_index.detect import Matcher, Template
-from docfreq_index.detect.cutting import join_spans
+from docfreq_index.detect.matching.cutting import join_spans
 from docfreq_index.sources import Document
 
 _CANDIDATES = 5

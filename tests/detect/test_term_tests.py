@@ -6,9 +6,9 @@ import scipy.sparse as sp
 from scipy import linalg, optimize, signal, special, stats
 
 from docfreq_index import Counts
-from docfreq_index.detect.once_each import scattered_df
-from docfreq_index.detect.repeats import _non_decreasing
-from docfreq_index.detect.term_tests import judge_terms, q_values
+from docfreq_index.term_tests.once_each import scattered_df
+from docfreq_index.term_tests.repeats import _non_decreasing
+from docfreq_index.term_tests.verdicts import judge_terms, q_values
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

@@ -1,0 +1,218 @@
+"""How tokens stand in their text: lines, sentences and pages, and the characters between terms.
+
+A layout is one uint32 for each token: the flags below, and above them a checksum of the token as
+it is written, with whatever stands before it that made no term.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from itertools import islice, tee
+
+import numpy as np
+
+from docfreq_index.arrays import Bools, Ints, offsets, ranges
+from docfreq_index.counts.hashing import mixed
+from docfreq_index.counts.pages import running_lines
+from docfreq_index.errors import InputError
+from docfreq_index.text import Analyzer, Tokens
+from docfreq_index.text.tokens import code_points
+
+SENTENCE, LINE, PAGE = 1, 2, 4  # the token is the first of one
+QUOTED = 8  # its line starts with >
+TARGET = 16  # it is in a Markdown link's address, which a reader does not see
+RUNNING = 32  # it is in a running header or footer, and is not the copy that stays
+LABEL = 64  # its line is a Markdown heading, comment or tick box, or ends with : or ?
+PROSE = 128  # its sentence ends with a full stop
+CODE = 256  # it is in a fenced block
+CAPITAL = 512  # it starts with a capital letter
+FLAG_BITS = 10
+
+_WRAPPED = 40  # characters: a shorter line ended because its text did
+_DEEPEST_INDENT = 120
+_FENCE = re.compile(r"```[^`\n\f]*\n[^\f]*?\n[ >]*```")
+_LINK = re.compile(r"\[[^\[\]\n\f]{0,300}\](\([^()\n\f]{0,2000}\))")
+_TICK_BOX = re.compile(r"- \[[ xX]\]")
+_LOWER, _OPEN, _INDENT, _STOP, _CLOSER, _BLANK, _PROMPT, _UPPER = (1 << bit for bit in range(8))
+
+type Laid = tuple[Tokens, list[str]]
+
+
+class Units:
+    """The sentences of some texts, joined into one. A code block or a link is never divided.
+
+    Attributes:
+        text, bounds: The joined text, and where each of the texts starts in it.
+        spans: Each token's first and past-the-last character.
+        starts: The first character of each unit, and then the end of the text.
+        flags: What each unit starts.
+        unit: The unit of each token.
+        links, targets: The first and past-the-last character of each Markdown link, and of its
+            address.
+    """
+
+    def __init__(self, texts: Sequence[str], tokens: Tokens) -> None:
+        assert tokens.spans is not None
+        self._texts = texts
+        self.text = "\f".join([*texts, "\f"])
+        self.bounds = offsets(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+        self.spans = tokens.spans + np.repeat(self.bounds[:-1], tokens.lengths)[:, None]
+        np.maximum.accumulate(self.spans, out=self.spans)  # a custom analyzer may go back
+        self._codes: Ints = (
+            np.frombuffer(self.text.encode(), np.uint8)
+            if self.text.isascii()
+            else code_points(self.text).astype(np.uint16)
+        )
+        links = list(_LINK.finditer(self.text)) if "](" in self.text else []
+        self.targets = _spans(link.span(1) for link in links)
+        self.links = _spans(link.span() for link in links)
+        self._fences = _spans(fence.span() for fence in _FENCE.finditer(self.text))
+        self._boxes = _spans(box.span() for box in _TICK_BOX.finditer(self.text))
+        self.starts, self.flags = self._divide()
+        firsts = self.spans[:, 0].searchsorted(self.starts)
+        self.unit = np.repeat(np.arange(len(firsts) - 1, dtype=np.int32), np.diff(firsts))
+        self._filled = np.flatnonzero(np.diff(firsts))
+        self._firsts, self._lasts = firsts[self._filled], firsts[self._filled + 1] - 1
+
+    @cached_property
+    def running(self) -> Ints:
+        """The first and past-the-last character of each running header, footer or page number."""
+        return _spans(
+            (at + start, at + end)
+            for text, at in zip(self._texts, self.bounds.tolist(), strict=False)
+            if "\f" in text
+            for start, end in running_lines(text)
+        )
+
+    def layout(self) -> Ints:
+        """The flags and the checksum of each token."""
+        weights = _weights()[self._codes]
+        weights[ranges(self.targets[:, 0], np.diff(self.targets).ravel())] = 0
+        weights[self._boxes[:, 0] + 3] = 0  # a checklist is one form, whichever boxes are ticked
+        sums = np.zeros(len(weights) + 1, np.uint32)
+        np.cumsum(weights, out=sums[1:])
+        ends = sums[self.spans[:, 1]]
+        ends[self._lasts] = sums[self.starts[self._filled + 1]]
+        starts = np.roll(ends, 1)
+        starts[self._firsts] = sums[self.starts[self._filled]]
+        layout: Ints = (ends - starts) << FLAG_BITS | (self.flags & (QUOTED | LABEL | PROSE))[self.unit]
+        layout[self._kind(self.spans[:, 0]) & _UPPER > 0] |= CAPITAL
+        if len(layout):
+            # A unit with no token hands its flags on to the next that has one.
+            since = np.append(0, self._filled[:-1] + 1)
+            opened = np.bitwise_or.reduceat(self.flags[: self._filled[-1] + 1], since)
+            layout[self._firsts] |= opened & (SENTENCE | LINE | PAGE)
+        for flag, spans in (TARGET, self.targets), (RUNNING, self.running), (CODE, self._fences):
+            firsts, stops = self.spans[:, 0].searchsorted(spans).T
+            layout[ranges(firsts, stops - firsts)] |= flag
+        return layout
+
+    def _divide(self) -> tuple[Ints, Ints]:
+        codes = self._codes
+        controls = np.flatnonzero(codes[:-1] <= ord("\f"))
+        lines = np.append(0, controls[codes[controls] % 2 == 0] + 1)  # after \n or \f, not \t
+        paged = codes[lines - 1] == ord("\f")
+        heads, quoted = self._heads(lines)
+        last = self._kind(lines - 2 - (codes[lines - 2] == ord("\r")))
+        wrapped = (np.diff(lines, prepend=0) > _WRAPPED) & (last & _OPEN > 0) & ~paged
+        wrapped &= (self._kind(heads) & _LOWER > 0) & (quoted == np.roll(quoted, 1))
+
+        starts = np.concatenate([lines[~wrapped], self._sentences()])
+        flags = np.full(len(starts), SENTENCE, np.uint8)
+        flags[: np.sum(~wrapped)] |= (LINE | PAGE * paged[~wrapped]).astype(np.uint8)
+        head, second = codes[heads], codes[np.minimum(heads + 1, len(codes) - 1)]
+        heading = (head == ord("#")) | ((head == ord("*")) & (second == ord("*")))
+        heading |= ((head == ord("<")) & (second == ord("!"))) | (np.roll(last, -1) & _PROMPT > 0)
+        heading[lines.searchsorted(self._boxes[:, 0], "right") - 1] = True
+        marks = (QUOTED * quoted | LABEL * heading).astype(np.uint8)
+        flags |= marks[lines.searchsorted(starts, "right") - 1]
+        kept = np.argsort(starts, kind="stable")
+        kept = kept[~(inside(starts[kept], self._fences) | inside(starts[kept], self.links))]
+        starts, flags = starts[kept], flags[kept]
+        ends = np.maximum(starts[1:] - 1, 0)
+        for _ in range(3):  # past a line break and a closing quote mark
+            ends -= (ends > starts[:-1]) & ((codes[ends] <= ord(" ")) | (self._kind(ends) & _CLOSER > 0))
+        stopped = (codes[ends] == ord(".")) & (codes[ends - 1] - ord("0") > 9)
+        flags[:-1][stopped | (self._kind(ends) & _STOP > 0)] |= PROSE
+        return starts, flags
+
+    def _sentences(self) -> Ints:
+        """Where one starts in mid-line: after a full stop and a space, unless in lower case."""
+        codes = self._codes[:-2]
+        stops = np.flatnonzero((codes == ord(".")) | (codes == ord("!")) | (codes == ord("?")))
+        stops += 1 + (self._kind(stops + 1) & _CLOSER > 0)
+        after = self._heads(stops[self._kind(stops) & _BLANK > 0], _BLANK)[0]
+        after = after[self._kind(after) & _LOWER == 0]
+        if codes.itemsize > 1:  # these full stops take no space after them
+            stops = np.flatnonzero(_kinds()[codes] & _STOP) + 1
+            after = np.append(after, stops[self._kind(stops) & (_CLOSER | _STOP) == 0])
+        return after[self._codes[after] > ord("\r")]
+
+    def _heads(self, starts: Ints, skipped: int = _INDENT) -> tuple[Ints, Bools]:
+        """The first character past the indent at each place, and whether the indent quotes."""
+        heads, quoted = starts.copy(), np.zeros(len(starts), bool)
+        moving = np.arange(len(starts))
+        for _ in range(_DEEPEST_INDENT):
+            if not len(moving := moving[self._kind(heads[moving]) & skipped > 0]):
+                break
+            quoted[moving] |= self._codes[heads[moving]] == ord(">")
+            heads[moving] += 1
+        return heads, quoted
+
+    def _kind(self, places: Ints) -> Ints:
+        return _kinds()[self._codes[places]]
+
+
+def with_texts(texts: Iterable[str], analyzer: Analyzer) -> Iterator[Laid]:
+    """Batches of tokens, with their spans and their texts if the analyzer can place its terms."""
+    if isinstance(texts, str | bytes) or not _gives_offsets(analyzer):
+        yield from without_texts(texts, analyzer)
+        return
+    texts, copies = tee(texts)
+    for tokens in analyzer.stream(texts, spans=True):
+        yield tokens, list(islice(copies, len(tokens.lengths)))
+
+
+def without_texts(texts: Iterable[str], analyzer: Analyzer) -> Iterator[Laid]:
+    return ((tokens, []) for tokens in analyzer.stream(texts))
+
+
+def _gives_offsets(analyzer: Analyzer) -> bool:
+    try:
+        return analyzer.name != "custom" or bool(analyzer.spans("Some plain words"))
+    except InputError:
+        return False
+
+
+def inside(places: Ints, spans: Ints) -> Bools:
+    """Which places are strictly inside one of some spans, which ascend and do not overlap."""
+    return spans[:, 0].searchsorted(places) > spans[:, 1].searchsorted(places, "right")
+
+
+def _spans(pairs: Iterator[tuple[int, int]]) -> Ints:
+    return np.array(list(pairs), np.int64).reshape(-1, 2)
+
+
+@cache
+def _kinds() -> Ints:
+    letters = np.arange(1 << 16, dtype=np.uint32).view("U1")
+    kinds = np.strings.islower(letters) * _LOWER | np.strings.isalpha(letters) * _OPEN
+    kinds |= np.strings.isupper(letters) * _UPPER
+    for kind, members in {
+        _OPEN: ", ",
+        _INDENT: " \t>",
+        _BLANK: " \t\xa0",
+        _PROMPT: ":?：",
+        _STOP: "。！？।",
+        _CLOSER: "\"')]”’」』）",
+    }.items():
+        kinds[code_points(members)] |= kind
+    return kinds.astype(np.uint8)
+
+
+@cache
+def _weights() -> Ints:
+    """What each character adds to a checksum. Wrapping and quoting a text add nothing."""
+    weights = mixed(np.arange(1, (1 << 16) + 1, dtype=np.uint64)).astype(np.uint32)
+    weights[code_points(" \t\n\r\f\xa0\u3000\ufeff>")] = 0
+    return weights

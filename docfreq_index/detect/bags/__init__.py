@@ -1,0 +1,1 @@
+"""Finding templates in counts that have no word order."""

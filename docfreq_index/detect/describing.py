@@ -1,0 +1,146 @@
+"""Giving each template a name and its wordings, from a few documents that carry it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial, reduce
+from itertools import chain, count, pairwise
+from operator import and_
+
+import numpy as np
+
+from docfreq_index.arrays import Ints, offsets, ranges
+from docfreq_index.counts import Counts
+from docfreq_index.counts.layout import TARGET, Units
+from docfreq_index.detect.corpus import Batch, Corpus
+from docfreq_index.detect.findings import Description, Findings
+from docfreq_index.detect.grouping import Groups
+from docfreq_index.detect.matching.cutting import Mark, marks_of
+from docfreq_index.detect.matching.known import KnownPassages, Located
+from docfreq_index.detect.matching.part import Part
+from docfreq_index.detect.passages import carriers
+from docfreq_index.detect.rules import Rules, words
+
+_EXEMPLARS = 6  # documents for a template, which leave out few of its optional lines
+_NAME_WORDS = 4
+_WORD = re.compile(r"\b[^\W\d_]{1,20}")
+_ADDRESS = re.compile(r"(?<=\]\()[^()\n]*(?=\))")  # of a link, which is one page's own
+_RUNNING = "Running headers and footers, with their page numbers"
+
+
+@dataclass(frozen=True, order=True)
+class _Sighting:
+    """A template as one document has it."""
+
+    wording: str
+    terms: tuple[str, ...]
+
+
+def describe(corpus: Corpus, groups: Groups, sample: Counts) -> Findings:
+    """The groups as templates. One that its own documents do not show is no template."""
+    seen = _sightings(corpus, groups)
+    numbers = np.full(len(groups) + 1, -1, np.int32)
+    numbers[list(seen)] = np.arange(len(seen))
+    passages = replace(groups.passages, template=numbers[groups.passages.template])
+    descriptions: dict[str, Description] = {}
+    shared, examples, spoken = {}, {}, []
+    for group, sightings in seen.items():
+        name = _name(sightings[0].wording, descriptions)
+        confidence, measurements, reason = groups.verdict(group)
+        wordings = list(dict.fromkeys(each.wording for each in sightings))
+        descriptions[name] = Description(wordings, confidence, measurements)
+        examples[name] = " ".join(sightings[0].terms)
+        spoken.append("\n".join(dict.fromkeys(words(each.terms) for each in sightings)))
+        if reason:
+            shared[name] = reason
+    if passages.running >= 0:
+        passages = replace(passages, running=len(seen))
+        descriptions[_name(_RUNNING, descriptions)] = Description([_RUNNING], None, [])
+        spoken.append(words(sample.analyzer.terms(_RUNNING) if sample.analyzer else ()))
+    rules = Rules(names=list(descriptions), shared=shared, passages=passages, spoken=spoken)
+    return Findings(_with_bags(rules, list(seen.values()), sample), {}, examples, descriptions)
+
+
+def _sightings(corpus: Corpus, groups: Groups) -> dict[int, list[_Sighting]]:
+    """For each group, the commonest first. Each hash of its MinHash names one of its carriers."""
+    wanted = defaultdict(list)
+    for group, signature in enumerate(groups.signatures[:, :_EXEMPLARS].tolist()):
+        for value in signature:
+            wanted[value].append(group)
+    seen = defaultdict(list)
+    look = partial(_look, groups.passages, dict(wanted))
+    for group, sighting in chain.from_iterable(corpus.map(look)):
+        seen[group].append(sighting)
+    return {
+        group: sorted(own, key=lambda each: (-own.count(each), -len(each.terms), each))
+        for group, own in sorted(seen.items())
+    }
+
+
+def _look(
+    passages: KnownPassages, wanted: Mapping[int, list[int]], batch: Batch
+) -> list[tuple[int, _Sighting]]:
+    signatures = carriers.signatures(batch.hashes)[:, :_EXEMPLARS]
+    rows = np.flatnonzero(np.isin(signatures, list(wanted)).any(axis=1) & batch.distinct)
+    tokens = ranges(offsets(batch.counts.lengths)[rows], batch.counts.lengths[rows])
+    template, _, written = batch.located(passages)
+    assert written is not None
+    counts, located = batch.counts.take(rows), Located(template[tokens], None, written[tokens])
+    excerpts = _excerpts(counts, located)
+    order = batch.keys.order[tokens]
+    visible = np.where(batch.keys.flags[tokens] & TARGET, -1, located.template)
+    found = []
+    for row, (start, stop) in enumerate(pairwise(offsets(counts.lengths).tolist())):
+        for group in {g for value in signatures[rows[row]].tolist() for g in wanted.get(value, ())}:
+            columns = order[start:stop][visible[start:stop] == group].tolist()
+            if terms := tuple(counts.terms[column] for column in columns):
+                wording = excerpts.get((row, group)) or " ".join(terms)
+                found.append((group, _Sighting(wording, terms)))
+    return found
+
+
+def _excerpts(counts: Counts, located: Located) -> dict[tuple[int, int], str]:
+    """By row and template, its text as written, with … for what is the document's own."""
+    if not counts.texts or not counts.analyzer:
+        return {}
+    units = Units(counts.texts, counts.analyzer.tokenize(counts.texts, spans=True))
+    marks = defaultdict(list)
+    for row, own in enumerate(marks_of(units, located.template, located.written, -1)):
+        for mark in own:
+            marks[row, mark[2]].append(mark)
+    return {(row, n): _joined(counts.texts[row], own) for (row, n), own in marks.items()}
+
+
+def _joined(text: str, marks: Sequence[Mark]) -> str:
+    parts = [text[marks[0][0] : marks[0][1]]]
+    for (_, previous, _), (start, end, _) in pairwise(marks):
+        parts += ["\n" if "\n" in text[previous:start] else " … ", text[start:end]]
+    return _ADDRESS.sub("…", "".join(parts))
+
+
+def _name(wording: str, taken: Mapping[str, object]) -> str:
+    """The first words of its longest line, with more of them if need be to tell it apart."""
+    lines = [_WORD.findall(line.lower()) for line in wording.splitlines()]
+    longest = max(lines, key=len)
+    own = longest if len(longest) >= _NAME_WORDS else list(chain(*lines)) or ["numbers"]
+    choices = ["-".join(own[:size])[:48].strip("-") for size in range(_NAME_WORDS, 2 * _NAME_WORDS)]
+    numbered = (f"{choices[0]}-{number}" for number in count(2))
+    return next(name for name in chain(choices, numbered) if name not in taken)
+
+
+def _with_bags(rules: Rules, seen: Sequence[Sequence[_Sighting]], sample: Counts) -> Rules:
+    """With the terms that all of a template's sightings have, for counts with no word order."""
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    parts, template_of = [], []
+    tokens = int(sample.lengths.sum())
+    for template, sightings in enumerate(seen):
+        bag = reduce(and_, (Counter(each.terms) for each in sightings))
+        if columns := [sample.columns[term] for term in bag if term in sample.columns]:
+            terms = [sample.terms[column] for column in columns]
+            counts: Ints = np.array([bag[term] for term in terms])
+            natural = sample.term_cf[columns] - counts * sample.term_df[columns].min()
+            own = np.array([numbers[term] for term in terms])
+            parts.append(Part(own, counts, natural.clip(1) / tokens))
+            template_of.append(template)
+    return replace(rules, parts=parts, terms=list(numbers), template_of=template_of)

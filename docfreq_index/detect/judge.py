@@ -1,0 +1,89 @@
+"""The one rule that says how sure it is that a passage is template: a logistic regression.
+
+`python -m benchmarks.fit_judge` fits the weights, and scores them on corpora left out of the fit.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from docfreq_index.arrays import Floats
+
+
+class Sign(NamedTuple):
+    """What a sign from 0 to 1 adds to the log odds, in text with lines and in text without."""
+
+    lined: float
+    unbroken: float
+    meaning: str
+
+
+RULE = {
+    "base": Sign(-6.1, -3.9, "shared text is content until shown otherwise"),
+    "bulk": Sign(1.9, 2.5, "it is long, has many copies and keeps its place"),
+    "edge": Sign(4.3, 1.5, "nothing of a page's own stands between it and the edge"),
+    "top": Sign(0.6, 1.5, "it opens many pages"),
+    "lines": Sign(11.2, 0.6, "it stands among short lines, as in a menu"),
+    "list": Sign(0.1, 1.9, "it runs on with no full stop"),
+    "capitals": Sign(0.9, 1.3, "its words start with capitals"),
+    "label": Sign(9.0, 1.4, "it is marked as a heading, a prompt or a tick box"),
+    "row": Sign(3.0, 3.3, "numbers stand between its words"),
+    "chain": Sign(0.1, 3.3, "it is part of a long stretch of shared text"),
+    "beside": Sign(1.8, 0.9, "a block of shared text stands next to it"),
+    "company": Sign(8.1, 0.1, "it is short, and its documents all share other text too"),
+    "locked": Sign(7.0, 0.1, "many documents have it, and few others have its words"),
+    "repeats": Sign(3.8, 1.7, "its words fail the Katz repeat test"),
+    "once-each": Sign(0.1, 4.8, "its words are in more documents than chance allows"),
+    "bare": Sign(-6.7, -4.1, "its documents have hardly a line of their own"),
+    "scant": Sign(-0.8, -4.0, "it is prose, and most of what its documents say"),
+    "rivals": Sign(-2.9, -0.1, "other sentences open the same way and go on otherwise"),
+    "choice": Sign(-0.1, -3.6, "it is short, and one of several that open the same way"),
+    "option": Sign(-5.1, -9.8, "it is a short sentence, one of several, with no form around it"),
+    "reworded": Sign(-6.2, -0.1, "its terms often come with other numbers or symbols"),
+    "topic": Sign(-2.0, -2.0, "its few documents keep to one topic of the Polya mixture"),
+    "buried": Sign(-6.0, -2.7, "it is short, and deep in its documents' own text"),
+    "phrase": Sign(-0.4, -8.5, "it is a few words in the middle of a sentence"),
+    "prose": Sign(-0.1, -3.0, "it ends a sentence, in few documents"),
+    "drift": Sign(-0.1, -3.3, "its place varies, in few documents"),
+}
+
+
+def signs(measured: Mapping[str, Floats]) -> Iterator[tuple[str, Floats]]:
+    """Each sign of the rule, for some passages, from a survey's measurements."""
+    m, ln_floors = measured, np.log(measured["floors"])
+    enough, many = ln_floors.clip(max=2) / 2, ln_floors.clip(max=5) / 5
+    few, company = 1 - many, m["company"] / (m["company"] + 20)
+    steady = 1 - m["drift"].clip(max=1)
+    derived = {
+        "base": np.ones_like(few),
+        "bulk": enough * m["long"] ** 2 * company * steady * (1 - m["scant"]),
+        "edge": m["edge"] * (1 - m["rivals"]),
+        "top": m["top"] * enough,
+        "list": m["run-on"],
+        "row": m["numbers"],
+        "company": company * many * m["short"],
+        "locked": (m["locked"] * many) ** 2,
+        "once-each": np.maximum(m["once-each"] * (0.5 + many / 2), m["repeats"] * many),
+        "choice": m["rivals"] * m["short"],
+        "option": m["option"] * (1 - company),
+        "topic": m["topic"] * (1 - enough) * (1 - m["edge"]),
+        "buried": m["short"] * m["deep"],
+        "phrase": m["inside"] * m["short"] * few,
+        "prose": m["prose"] * few,
+        "drift": m["drift"] * few,
+    }
+    return ((name, derived[name] if name in derived else m[name]) for name in RULE)
+
+
+def parts(measured: Mapping[str, Floats]) -> Iterator[tuple[str, Floats, Floats]]:
+    """Each sign's name, its values, and its part in the log odds."""
+    unbroken = measured["unbroken"]
+    for name, values in signs(measured):
+        sign = RULE[name]
+        yield name, values, values * (sign.lined + unbroken * (sign.unbroken - sign.lined))
+
+
+def log_odds(measured: Mapping[str, Floats]) -> Floats:
+    """Above zero, a passage is template."""
+    return np.asarray(sum(part for _, _, part in parts(measured)))

@@ -1,0 +1,1 @@
+"""Recognising and cutting known templates, one document at a time."""

@@ -1,0 +1,98 @@
+"""Recognising the passages of a fitted corpus in any document."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from docfreq_index.arrays import Bools, Ints
+from docfreq_index.counts.layout import RUNNING
+from docfreq_index.detect.passages.pieces import Kind, Pieces
+from docfreq_index.detect.passages.table import Copies
+
+SCORE_UNIT = 8  # scores are log odds in these steps
+
+_APART = 8  # a piece with this many times less shared text around it than usual is a page's own
+
+
+class Located(NamedTuple):
+    """What is known of each token.
+
+    Attributes:
+        template: The number of its template, or -1.
+        copies: How many documents of the corpus share its passage, or 0, where that is known.
+        written: Whether the characters that lead up to it are its passage's, where that is known.
+    """
+
+    template: Ints
+    copies: Ints | None = None
+    written: Bools | None = None
+
+
+@dataclass(frozen=True)
+class KnownPassages:
+    """A table of passages, and what was decided about each entry.
+
+    Attributes:
+        template, score: Its template's number, or -1; and how sure it is to be template.
+        chain, spelling: As in `Survey`.
+        running: The number of the template that running headers belong to, or -1.
+        n_documents: The distinct documents of the corpus.
+        has_layout: Whether its lines were known. If not, those of other texts are ignored.
+    """
+
+    table: Copies
+    template: Ints
+    score: Ints
+    chain: Ints
+    spelling: Ints
+    running: int
+    n_documents: int
+    has_layout: bool
+
+    def locate(self, pieces: Pieces) -> Located:
+        keys, tokens, owner = pieces.keys, pieces.tokens, pieces.owner
+        shared = np.flatnonzero(pieces.found >= 0)
+        as_usual = np.zeros(len(pieces.found), bool)
+        as_usual[shared] = self.spelling[pieces.found[shared]] == keys.spellings(shared)
+        whole = (pieces.kind == Kind.WHOLE)[owner]
+        written = keys.of_tokens(as_usual, 1)
+        written[tokens[whole]] = True
+
+        varying = keys.is_number[tokens] & ~whole & ~keys.of_tokens(as_usual)[tokens]
+        usual_chain = pieces.each(np.minimum, self.chain[pieces.entry])
+        differs = pieces.each(np.add, ~written[tokens]) > ~written[pieces.starts]
+        stays = (_APART * pieces.chain <= usual_chain) | (differs & (pieces.kind == Kind.REWRAPPED))
+        own = varying | pieces.is_value | stays[owner]
+
+        template, copies = np.full(len(keys), -1, np.int32), pieces.run_copies.copy()
+        template[tokens] = np.where(own, -1, self._vote(pieces)[owner])
+        stock_phrase = (pieces.kind == Kind.PAIR)[owner] & (template[tokens] < 0)
+        copies[tokens] = np.where(own | stock_phrase, 0, self.table.counts[pieces.entry])
+        if self.running >= 0:
+            running = keys.flags & RUNNING > 0
+            template[running & (copies == 0)] = self.running
+            template[running & (template < 0)] = self.running
+            copies[running] = copies[running].clip(self.n_documents // 2)
+        return Located(template, copies, written)
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        return {name: np.asarray(each) for name, each in self._stored().items()}
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, NDArray[Any]]) -> Self:
+        stored = {name: each if each.ndim else each.item() for name, each in arrays.items()}
+        return cls(Copies(*map(stored.pop, ("keys", "counts", "floor"))), **stored)
+
+    def _stored(self) -> dict[str, Any]:
+        own = vars(self).copy()
+        table = own.pop("table")
+        return own | {"keys": table.keys, "counts": table.counts, "floor": table.floor}
+
+    def _vote(self, pieces: Pieces) -> Ints:
+        """The template of each piece: that of its surest entry on the side where most of it is."""
+        score = self.score[pieces.entry].astype(np.int64)
+        side = np.where(pieces.each(np.add, score) > 0, 1, -1)[pieces.owner]
+        surest = pieces.each(np.maximum, side * score << 32 | self.template[pieces.entry] + 1)
+        return surest.astype(np.int32) - 1

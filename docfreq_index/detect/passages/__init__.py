@@ -1,0 +1,1 @@
+"""Measuring: how many documents share the passage in which each token stands. No opinions here."""

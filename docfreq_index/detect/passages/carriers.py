@@ -1,0 +1,30 @@
+"""Telling which passages the same documents carry, from a MinHash of each one's documents."""
+
+import numpy as np
+
+from docfreq_index.arrays import Ints
+from docfreq_index.counts.hashing import mixed
+
+HASHES = 16
+
+
+def signatures(documents: Ints) -> Ints:
+    """Documents × `HASHES`, from their own hashes. A passage's is the least of its carriers'."""
+    salts = np.arange(HASHES, dtype=np.uint64)
+    return (mixed(documents[:, None] + salts) >> np.uint64(32)).astype(np.uint32)
+
+
+def leaders(signed: Ints, weights: Ints, overlap: float) -> Ints:
+    """For each passage, the heaviest whose carriers have about this Jaccard index with its own."""
+    heaviest = np.argsort(-weights, kind="stable")
+    rows = signed[heaviest].view(f"V{4 * HASHES}").ravel()
+    _, first, same = np.unique(rows, return_index=True, return_inverse=True)
+    ranked = np.sort(first)
+    distinct, leader = signed[heaviest[ranked]], np.arange(len(ranked))
+    for column in distinct.T:
+        _, earliest, group = np.unique(column, return_index=True, return_inverse=True)
+        agree = (distinct == distinct[earliest[group]]).sum(axis=1) >= overlap * HASHES
+        leader = np.where(agree, np.minimum(leader, earliest[group]), leader)
+    result = np.empty_like(heaviest)
+    result[heaviest] = heaviest[ranked[leader[ranked.searchsorted(first[same])]]]
+    return result

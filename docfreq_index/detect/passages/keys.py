@@ -1,0 +1,177 @@
+"""The passages of some documents, each as a hash that is the same in any corpus.
+
+These hashes are stored with an analysis, so changing one needs a new format version.
+"""
+
+from functools import cached_property, reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from docfreq_index.arrays import Bools, Ints, offsets, owners
+from docfreq_index.counts import Counts
+from docfreq_index.counts.hashing import mixed
+from docfreq_index.counts.layout import CODE, FLAG_BITS, LINE, PAGE, QUOTED, RUNNING, SENTENCE, TARGET
+
+RUN = 4  # terms: three recur by chance in any prose, and five miss a short header
+KEY_BITS = 48  # the rest of a uint64 is free for a document's number, so one sort counts them
+SPELLING_BITS = 24
+
+_UNBROKEN = 150  # tokens: a longer line, like one that is half its page, has lost its line breaks
+_BASE = np.uint64(0x9E3779B97F4A7C15)
+_EDGE, _NUMBER, _OPENING = map(np.uint64, (0x5851F42D4C957F2D, 0x14057B7EF767814F, 0x2545F491))
+
+
+class Spans(NamedTuple):
+    """Stretches of tokens, in order, and the key of each."""
+
+    starts: Ints
+    stops: Ints
+    keys: Ints
+
+
+class Keys:
+    """The runs, sentences and lines of some documents whose word order is known.
+
+    Attributes:
+        document, flags, is_number: Of each token.
+        pages: The first token of each document and page, and then the number of tokens.
+        padded: Each token's place once `RUN` − 1 edges stand between pages. The runs that hold a
+            token are those from `RUN` − 1 before that place, up to the place itself.
+    """
+
+    def __init__(self, counts: Counts, *, use_layout: bool = True) -> None:
+        assert counts.order is not None
+        layout = counts.layout if use_layout else None
+        self.counts, self.order, self.has_layout = counts, counts.order, layout is not None
+        self.document = owners(counts.lengths)
+        self._layout = np.zeros(len(self.order), np.uint32) if layout is None else layout
+        self.flags = self._layout.astype(np.uint16)
+        self.flags[offsets(counts.lengths)[:-1][counts.lengths > 0]] |= SENTENCE | LINE | PAGE
+        self.is_number: Bools = counts.is_number[counts.order]
+        self._exact = counts.term_hashes[counts.order]
+        self.pages = self.bounds(PAGE)
+        self.padded = np.arange(len(self.flags)) + (RUN - 1) * (1 + owners(np.diff(self.pages)))
+
+    def __len__(self) -> int:
+        return len(self.flags)
+
+    def bounds(self, flag: int) -> Ints:
+        """The tokens that start a sentence, line or page, and then the number of tokens."""
+        return np.append(np.flatnonzero(self.flags & flag > 0), len(self))
+
+    @cached_property
+    def runs(self) -> Ints:
+        """Every run of `RUN` terms and edges. In a run that is half words, any number will do."""
+        terms = self._with_edges(self._exact, _EDGE)
+        numbers = self._with_edges(2 * self.is_number.view(np.int8) - 1, 0)  # words are -1
+        few_words = np.flatnonzero(reduce(np.add, windows(numbers)) > 0)
+        exact = _joined([window[few_words] for window in windows(terms)])
+        terms[numbers > 0] = _NUMBER
+        runs = _joined(windows(terms))
+        runs[few_words] = exact
+        return _key(runs)
+
+    @cached_property
+    def unbroken(self) -> Bools:
+        """Which tokens are in text that has lost its line breaks, or whose layout is unknown."""
+        lines = self.bounds(LINE)
+        sizes, page = np.diff(lines), self.pages.searchsorted(lines[:-1], "right") - 1
+        return np.repeat((sizes > _UNBROKEN) | (2 * sizes > np.diff(self.pages)[page]), sizes) & (self.flags & CODE == 0)
+
+    @cached_property
+    def pairs(self) -> Spans:
+        """Every two words in a row in unbroken text, where they may once have been a line."""
+        words = self.unbroken & ~self.is_number
+        starts = np.flatnonzero(words[:-1] & words[1:] & (self.flags[1:] & LINE == 0))
+        return Spans(starts, starts + 2, _key(_joined([self._exact[starts], self._exact[starts + 1]])))
+
+    @cached_property
+    def terms(self) -> Ints:
+        """The key of each column of the counts."""
+        return _key(self.counts.term_hashes)
+
+    @cached_property
+    def sentences(self) -> Spans:
+        return self._as_written(SENTENCE)
+
+    @cached_property
+    def lines(self) -> Spans:
+        """A line of one sentence has that sentence's key."""
+        return self._as_written(LINE)
+
+    def openings(self, tokens: Ints) -> Ints:
+        """For tokens that start a sentence, a key that all sentences which start so have."""
+        return _key(mixed(self._exact[tokens] + _OPENING))
+
+    def spellings(self, runs: Ints) -> Ints:
+        """For some runs, a checksum of their very numbers and of what stands between their terms."""
+        terms = self._with_edges(self._exact, _EDGE)
+        written = self._with_edges(self._layout >> FLAG_BITS, 0)
+        rest = [terms[runs + step] + written[runs + step] for step in range(1, RUN)]
+        return _joined([terms[runs], *rest]) >> np.uint64(64 - SPELLING_BITS)
+
+    def witnesses(self, distinct: Bools) -> Ints:
+        """Each token's document, or -1 where it is no evidence: a quotation, or a mere copy."""
+        counted = distinct[self.document] & (self.flags & (QUOTED | RUNNING) == 0)
+        return np.where(counted, self.document, -1)
+
+    def evidence(self, distinct: Bools) -> tuple[Ints, Ints]:
+        """The key and the document of each passage that counts."""
+        document = self.witnesses(distinct)
+        matrix = self.counts.matrix
+        keys = [self.runs, self.pairs.keys, self.terms[matrix.indices]]
+        documents = [self.of_runs(document), document[self.pairs.starts], owners(np.diff(matrix.indptr))]
+        if self.has_layout:
+            starts = self.sentences.starts
+            long = starts.searchsorted(self.lines.stops) - starts.searchsorted(self.lines.starts) > 1
+            keys += [self.sentences.keys, self.openings(starts), self.lines.keys[long]]
+            documents += [document[at] for at in (starts, starts, self.lines.starts[long])]
+        every = np.concatenate(documents)
+        counted = np.append(distinct, False)[every]
+        return np.concatenate(keys)[counted], every[counted]
+
+    def of_runs(self, of_tokens: Ints) -> Ints:
+        """For each run, the highest of its tokens' values."""
+        return reduce(np.maximum, windows(self._with_edges(of_tokens, -1)))
+
+    def of_tokens[T: (Ints, Bools)](self, of_runs: T, skipped: int = 0) -> T:
+        """For each token, the highest value of a run that holds it and `skipped` more before it."""
+        best: T = reduce(np.maximum, windows(of_runs)[: RUN - skipped])
+        return best[self.padded - RUN + 1]
+
+    def _with_edges(self, values: Ints, edge: int | np.uint64) -> Ints:
+        spread = np.full(len(self) + (RUN - 1) * len(self.pages), edge, values.dtype)
+        spread[self.padded] = values
+        return spread
+
+    @cached_property
+    def _sums(self) -> tuple[Ints, Ints, Ints]:
+        seen = self.flags & TARGET == 0
+        terms = self._exact * seen
+        places = np.cumsum(seen, dtype=np.uint64)
+        return terms + (self._layout >> FLAG_BITS), terms, places
+
+    def _as_written(self, flag: int) -> Spans:
+        bounds = self.bounds(flag)
+        starts, (written, terms, places) = bounds[:-1], self._sums
+        # Weighing each term by its place tells "dog bites man" from "man bites dog".
+        sums = [np.add.reduceat(each, starts) for each in (written, terms, terms * places)]
+        return Spans(starts, bounds[1:], _key(mixed(sums[0] + (sums[2] - sums[1] * places[starts]) * _BASE)))
+
+
+def windows[T: (Ints, Bools)](values: T) -> list[T]:
+    """`RUN` views, whose items at one index are the values of one run."""
+    return [values[step : len(values) - RUN + 1 + step] for step in range(RUN)]
+
+
+def _joined(terms: list[Ints]) -> Ints:
+    joined = terms[0] * _BASE
+    for term in terms[1:]:
+        joined += term
+        joined *= _BASE
+    return joined
+
+
+def _key(hashes: Ints) -> Ints:
+    return hashes >> np.uint64(64 - KEY_BITS)

@@ -1,0 +1,122 @@
+"""How each shared passage stands in its page. Every measurement is between 0 and 1."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from docfreq_index.arrays import Bools, Floats, Ints, offsets
+from docfreq_index.counts.layout import CAPITAL, LABEL, LINE, PROSE, SENTENCE
+from docfreq_index.detect.passages.pieces import STEP, Kind, Pieces
+
+# The scales, in tokens. The weights in `judge` are fitted to them.
+_PHRASE = 3  # a name or a stock phrase
+_LINE = 10
+_SENTENCE = 20  # what a document must have of its own, to be more than a variant of others
+_PARAGRAPH = 50
+_MENU = 200  # a block is no more like a menu for being longer
+
+
+def measure(pieces: Pieces, once_each: Floats, repeats: Floats) -> dict[str, Floats]:
+    """For each piece, given the share of each term's occurrences that those two tests point to.
+
+    Neighbours with like copies are one block, and are measured together.
+    """
+    keys, blocks, mean = pieces.keys, _Blocks(pieces), pieces.mean
+    flags, columns = keys.flags[pieces.tokens], keys.order[pieces.tokens]
+    sentences = keys.bounds(SENTENCE)
+    opens, closes = (np.isin(at, sentences, kind="table") for at in (blocks.start, blocks.stop))
+    prose = mean(flags & PROSE > 0) * closes
+    length = _logarithm(blocks.size)
+    before, after = _own_tokens(pieces, blocks)
+    depth = np.minimum(before, after)
+    rivals, reworded = _variants(pieces)
+    sentence = np.diff(sentences)[sentences.searchsorted(pieces.starts, "right") - 1]
+    of_blocks = {
+        "unbroken": keys.unbroken[pieces.starts],
+        "once-each": mean(once_each[columns]),
+        "repeats": mean(repeats[columns]),
+        "locked": mean(pieces.copies[pieces.owner] / pieces.df[pieces.tokens].clip(1)).clip(max=1),
+        "numbers": mean(keys.is_number[pieces.tokens]) * (pieces.kind >= Kind.ROW),
+        "capitals": mean(flags & CAPITAL > 0),
+        "label": mean(flags & LABEL > 0),
+        "prose": prose,
+        "short": 1 - _half_at(_PHRASE, blocks.size),
+        "long": _half_at(_SENTENCE, blocks.size),
+        "run-on": _half_at(_PARAGRAPH, sentence) * length,
+        "inside": 1 - opens / 2 - closes / 2,
+        "lines": blocks.density(keys.bounds(LINE)[:-1], _SENTENCE),
+        "beside": blocks.beside(blocks.size >= _LINE),
+        "top": 1 / (1 + before),
+        "edge": 1 / (1 + depth),
+        "deep": _half_at(_LINE, depth),
+        "place": _half_at(_PARAGRAPH, depth),
+        "scant": (1.25 - (before + after) / _SENTENCE).clip(0, 1) ** 2 * (1 - (1 - prose) * length),
+        "bare": before + after < _LINE - 2,
+        "rivals": rivals,
+        "reworded": reworded,
+    }
+    is_option = (pieces.sizes <= 2 * _PHRASE) & (pieces.kind == Kind.WHOLE)
+    own = {"option": rivals * is_option * prose, "chain": _logarithm(pieces.chain)}
+    return {name: blocks.mean(values) for name, values in of_blocks.items()} | own
+
+
+class _Blocks:
+    """For each piece, in tokens: its block's `start`, `stop` and `size`, and its page's bounds."""
+
+    def __init__(self, pieces: Pieces) -> None:
+        self._pieces, pages = pieces, pieces.keys.pages
+        page = pages.searchsorted(pieces.starts, "right") - 1
+        self.top, self.bottom = pages[page], pages[page + 1]
+        copies, previous = pieces.copies, np.roll(pieces.copies, 1)
+        opens = (pieces.starts != np.roll(pieces.stops, 1)) | (pieces.starts == self.top)
+        opens |= np.maximum(copies, previous) >= STEP * np.minimum(copies, previous)
+        self._firsts, self._of = np.flatnonzero(opens), np.cumsum(opens) - 1
+        self.start = pieces.starts[self._firsts][self._of]
+        self.size = np.add.reduceat(pieces.sizes, self._firsts)[self._of]
+        self.stop = self.start + self.size
+
+    def mean(self, values: ArrayLike) -> Floats:
+        sums = np.add.reduceat(values * self._pieces.sizes, self._firsts, dtype=float)
+        return np.asarray(sums[self._of] / self.size)
+
+    def density(self, tokens: Ints, reach: int) -> Floats:
+        """The part that these tokens are of each piece and what is within reach of it."""
+        low = np.maximum(self._pieces.starts - reach, self.top)
+        high = np.minimum(self._pieces.stops + reach, self.bottom)
+        return np.asarray((tokens.searchsorted(high) - tokens.searchsorted(low)) / (high - low))
+
+    def beside(self, chosen: Bools) -> Floats:
+        """The part of the line before or after each block that the chosen pieces fill."""
+        count = self._pieces.tokens[chosen[self._pieces.owner]].searchsorted
+        before = count(self.start) - count(np.maximum(self.start - _LINE, self.top))
+        after = count(np.minimum(self.stop + _LINE, self.bottom)) - count(self.stop)
+        return np.asarray(np.maximum(before, after) / _LINE)
+
+
+def _own_tokens(pieces: Pieces, blocks: _Blocks) -> tuple[Ints, Ints]:
+    """The tokens of its page before and after each piece that have under about half its copies."""
+    before, after = pieces.starts - blocks.top, blocks.bottom - pieces.stops
+    first, last = pieces.starts.searchsorted([blocks.top, blocks.bottom])
+    levels = np.rint(2 * np.log2(pieces.copies))
+    for level in np.unique(levels):
+        shared = offsets(pieces.sizes * (levels > level - 2))
+        at = np.flatnonzero(levels == level)
+        before[at] -= shared[at] - shared[first[at]]
+        after[at] -= shared[last[at]] - shared[at + 1]
+    return before, after
+
+
+def _variants(pieces: Pieces) -> tuple[Floats, Floats]:
+    """How often a sentence that opens so goes on otherwise, and its terms are written otherwise."""
+    keys, table, copies = pieces.keys, pieces.table, pieces.copies
+    opening = table.at(table.find(keys.openings(pieces.starts)))
+    opening *= keys.flags[pieces.starts] & SENTENCE > 0
+    least = pieces.each(np.minimum, pieces.run_copies[pieces.tokens]) * (pieces.kind == Kind.WHOLE)
+    return 1 - copies / np.maximum(opening, copies), 1 - copies / np.maximum(least, copies)
+
+
+def _half_at(scale: int, tokens: Ints) -> Floats:
+    return tokens / (tokens + scale)
+
+
+def _logarithm(tokens: Ints) -> Floats:
+    return np.asarray(np.log(tokens.clip(max=_MENU)) / np.log(_MENU))

@@ -1,0 +1,151 @@
+"""Dividing the shared text of some documents into pieces, each of which goes or stays whole."""
+
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+import scipy.sparse as sp
+
+from docfreq_index.arrays import Bools, Floats, Ints, Sparse, offsets, owners, ranges
+from docfreq_index.counts.layout import LINE, PAGE
+from docfreq_index.detect.passages.keys import RUN, Keys, Spans
+from docfreq_index.detect.passages.table import Copies
+
+STEP = 1.5  # a passage ends where its neighbour has this many times more copies, or fewer
+CONSTANT = 0.9  # of a passage's copies must have a word or a number, or else it is a value
+
+_NUMBERS = 0.3  # of a row's tokens. With fewer it is prose, which is not taken apart
+_LOCK = 0.5  # of the documents with the rarer of two words have the pair, if it is a label
+_PAIR_FLOORS = 3  # two words meet by chance far more easily than four
+
+
+class Kind(IntEnum):
+    WHOLE = 0  # a line or a sentence that recurs as it is written
+    REWRAPPED = 1  # a sentence that is all of one passage, which elsewhere breaks otherwise
+    ROW = 2  # a line whose numbers vary
+    FRAGMENT = 3  # what runs find in text that has lost its line breaks
+    PAIR = 4  # two words or more there, with different neighbours each time
+
+
+class Pieces:
+    """The text whose passages are in a table.
+
+    Attributes:
+        found: For each run, its entry in the table, or -1.
+        run_copies: For each token, the most copies of a run that holds it.
+        df: For each token, the documents that have its term, or 0 if they are under the floor.
+        starts, stops, sizes, kind, copies: Of each piece, in order.
+        tokens, owner: The tokens of all the pieces, and the piece of each.
+        run: For each of `tokens`, the entry of the commonest run that holds it, or -1.
+        entry: For each of `tokens`, the entry whose verdict it follows.
+    """
+
+    def __init__(self, keys: Keys, table: Copies) -> None:
+        self.keys, self.table = keys, table
+        self.found = table.find(keys.runs)
+        self._of_run = table.at(self.found)
+        self.run_copies = keys.of_tokens(self._of_run)
+        self.df = table.at(table.find(keys.terms))[keys.order]
+        # The most copies of a run that holds both a token and the one before it.
+        self._joining = keys.of_tokens(self._of_run, 1) * (keys.flags & PAGE == 0)
+        higher = np.maximum(self.run_copies, np.roll(self.run_copies, 1))
+        self._steady = STEP * self._joining > higher
+        self._pair = self._pairs()
+
+        self._free = np.ones(len(keys), bool)
+        self._taken: list[tuple[Ints, ...]] = []
+        if keys.has_layout:
+            self._take_units(keys.lines, Kind.ROW)
+            self._take_units(keys.sentences, Kind.REWRAPPED)
+        self._take_stretches(keys.unbroken & (self.run_copies > 0), self._steady, Kind.FRAGMENT)
+        self._take_stretches(self._pair >= 0, keys.flags & LINE == 0, Kind.PAIR)
+        columns = [np.concatenate(column) for column in zip(*self._taken, strict=True)]
+        ascending = np.argsort(columns[0], kind="stable")
+        self.starts, self.sizes, self.kind, self.copies, whole = (c[ascending] for c in columns)
+        self.stops = self.starts + self.sizes
+        self.tokens, self.owner = ranges(self.starts, self.sizes), owners(self.sizes)
+
+        first = keys.padded[self.tokens] - RUN + 1
+        best = np.argmax([self._of_run[first + step] for step in range(RUN)], axis=0)
+        self.run: Ints = self.found[first + best]
+        kind = self.kind[self.owner]
+        self.entry = np.select(
+            [kind == Kind.WHOLE, kind == Kind.PAIR],
+            [whole[self.owner], self._pair[self.tokens]],
+            self.run,
+        )
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def each(self, function: np.ufunc, of_tokens: Ints | Bools) -> Ints:
+        """For each piece, the sum, least or most of a value for each of `tokens`."""
+        return np.asarray(function.reduceat(of_tokens, offsets(self.sizes)[:-1], dtype=np.int64))
+
+    def mean(self, of_tokens: Floats | Bools) -> Floats:
+        return np.bincount(self.owner, of_tokens, len(self)) / self.sizes
+
+    def own_text(self) -> Sparse:
+        """The counts of what is in no piece. A mixture of these finds topics, not templates."""
+        matrix, ones = self.keys.counts.matrix, np.ones(len(self.tokens), np.int32)
+        cells = self.keys.document[self.tokens], self.keys.order[self.tokens]
+        return matrix - sp.csr_array((ones, cells), matrix.shape)
+
+    @cached_property
+    def chain(self) -> Ints:
+        """For each piece, the tokens in the whole stretch that shared runs join it to."""
+        apart = (self.starts != np.roll(self.stops, 1)) | (self._joining[self.starts] == 0)
+        chains = np.cumsum(apart)
+        return np.bincount(chains, self.sizes).astype(np.int32)[chains]
+
+    @cached_property
+    def is_value(self) -> Bools:
+        """Which of `tokens` are a word or two that some copies lack, between words that all have."""
+        copies = np.pad(np.maximum(self.run_copies, self.table.at(self._pair)), 2)
+        at = self.tokens + 2
+        left, right = (np.maximum(copies[at + step], copies[at + 2 * step]) for step in (-1, 1))
+        lower, higher = np.minimum(left, right), np.maximum(left, right)
+        between: Bools = (copies[at] < CONSTANT * lower) & (lower > CONSTANT * higher)
+        return between & (self.kind >= Kind.ROW)[self.owner]
+
+    def _pairs(self) -> Ints:
+        """For each token, the entry of the commoner locked pair that it is in, or -1."""
+        starts, _, pair_keys = self.keys.pairs
+        rarer = np.minimum(self.df[starts], self.df[starts + 1])
+        fewest = _PAIR_FLOORS * self.table.floor
+        common = np.flatnonzero(rarer >= fewest)
+        entries = self.table.find(pair_keys[common])
+        copies = self.table.at(entries)
+        locked = (copies >= fewest) & (copies >= _LOCK * rarer[common])
+        starts, entries, copies = starts[common[locked]], entries[locked], copies[locked]
+        pair = np.full(len(self.keys), -1, np.int32)
+        pair[starts] = entries
+        better = copies > self.table.at(pair[starts + 1])
+        pair[starts[better] + 1] = entries[better]
+        return pair
+
+    def _take_units(self, units: Spans, otherwise: Kind) -> None:
+        """Those that recur as they are written, and those that runs cover as `otherwise` needs."""
+        starts, sizes = units.starts, units.stops - units.starts
+        entry = self.table.find(units.keys)
+        copies, least = self.table.at(entry), np.minimum.reduceat(self.run_copies, starts)
+        if otherwise == Kind.ROW:
+            numbers = np.add.reduceat(self.keys.is_number, starts, dtype=np.int32)
+            covered = (numbers >= _NUMBERS * sizes) & (numbers < sizes) & (2 * copies <= least)
+        else:
+            breaks = np.add.reduceat(~self._steady, starts, dtype=np.int32) - ~self._steady[starts]
+            covered = (breaks == 0) & (copies == 0) & ~self.keys.unbroken[starts]
+        covered &= least > 0
+        chosen = np.flatnonzero((covered | (copies > 0)) & self._free[starts])
+        kind, copies = np.where(covered, otherwise, Kind.WHOLE), np.where(covered, least, copies)
+        self._free[ranges(starts[chosen], sizes[chosen])] = False
+        self._taken.append(tuple(each[chosen] for each in (starts, sizes, kind, copies, entry)))
+
+    def _take_stretches(self, wanted: Bools, joined: Bools, kind: Kind) -> None:
+        tokens = np.flatnonzero(wanted & self._free)
+        opens = np.flatnonzero(~joined[tokens] | (np.diff(tokens, prepend=-2) > 1))
+        sizes = np.diff(opens, append=len(tokens))
+        each = self.table.at(self._pair[tokens]) if kind == Kind.PAIR else self.run_copies[tokens]
+        copies = np.add.reduceat(each, opens, dtype=np.int64) // sizes
+        self._free[tokens] = False
+        self._taken.append((tokens[opens], sizes, np.full_like(sizes, kind), copies, -sizes))
