@@ -13,11 +13,11 @@ from statistics import mean
 from unittest import mock
 
 import numpy as np
+from docfreq_index.detect.templates import order, topics
 
 from benchmarks.harness import header, records, row
 from docfreq_index import Analysis, Counts, analyze
 from docfreq_index.detect import term_tests
-from docfreq_index.detect.templates import order, topics
 
 PLANTED = ("cranfield-planted", "cisi-planted", "med-planted")
 KNOWN = (*PLANTED, "sites", "sites-ja")

@@ -48,7 +48,10 @@ def corpora(data: Path) -> Iterator[Labelled]:
         prose, other = ([" ".join(t.split()) for t in plain[(seed + n) % 3].texts] for n in (0, 1))
         pages = Planter([text for text in prose if len(text) > 200], other, seed).documents()
         texts = ["\n".join(line for line, _ in page) for page in pages]
-        labels = [_by_line(text, [label for _, label in page], "standard") for text, page in zip(texts, pages, strict=True)]
+        labels = [
+            _by_line(text, [label for _, label in page], "standard")
+            for text, page in zip(texts, pages, strict=True)
+        ]
         generated = Labelled(f"generated {seed}", f"generated {seed % 5}", texts, labels)
         yield generated.flat() if seed % 3 == 2 else generated
 
@@ -64,7 +67,10 @@ def _read(data: Path, name: str) -> Labelled:
 
 def _labels(record: dict[str, str], analyzer: str) -> Ints:
     """The truth is given as text: whole lines where the corpus has them, and else to be aligned."""
-    text, truths = record["text"], {EITHER: record.get("repeated", ""), TEMPLATE: record.get("template", "")}
+    text, truths = (
+        record["text"],
+        {EITHER: record.get("repeated", ""), TEMPLATE: record.get("template", "")},
+    )
     lines = text.split("\n")
     known = {line: label for label, truth in truths.items() for line in truth.split("\n")}
     if known.keys() <= {"", *lines}:

@@ -101,7 +101,9 @@ class Planter:
         choices = [
             [f"{label} {self.phrase(1, 2)}{end}" for _ in range(rng.randint(2, 6))]
             for end in [rng.choice([".", ".", ""])]
-            for label in (self.phrase(1, 4) + rng.choice(["", ":"]) for _ in range(rng.randint(2, 4)))
+            for label in (
+                self.phrase(1, 4) + rng.choice(["", ":"]) for _ in range(rng.randint(2, 4))
+            )
         ]
         if rng.random() < 0.5:  # a value that makes no term
             claim = self.phrase(3, 5), self.phrase(3, 5).lower()

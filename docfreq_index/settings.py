@@ -80,7 +80,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     method: Annotated[
         str,
         Group.FITTING.about(
-            "templates, or a baseline: katz-paper, df-cutoff, residual-idf, shingles."
+            "templates, or a baseline: katz-paper, df-cutoff, residual-idf, shingles, lines."
         ),
     ] = "templates"
     min_documents: Annotated[

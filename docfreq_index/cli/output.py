@@ -48,7 +48,7 @@ def note(message: str) -> None:
 
 def note_shared(matcher: Matcher) -> None:
     """Point to what was found and left whole, for a command that does not list it."""
-    statuses = [matcher.rules.status(name, matcher.settings) for name in matcher.rules.names]
+    statuses = matcher.statuses
     if "shared" in statuses:
         note("Shared content is left whole; docfreq analyze lists it, and --enable NAME cuts it.")
 

@@ -241,7 +241,8 @@ class Counts(Frequencies):
     @classmethod
     def _stack(cls, parts: Iterable[Counts]) -> Self:
         vocabulary, analyzer = Vocabulary(), None
-        blocks, orders, layouts, texts = [], [], [], []
+        blocks, orders, layouts = [], [], []
+        texts: list[str] = []
         for part in parts:
             if analyzer and part.analyzer and part.analyzer != analyzer:
                 raise InputError(f"cannot merge counts made by {analyzer} and by {part.analyzer}")

@@ -95,7 +95,9 @@ class Units:
         ends[self._lasts] = sums[self.starts[self._filled + 1]]
         starts = np.roll(ends, 1)
         starts[self._firsts] = sums[self.starts[self._filled]]
-        layout: Ints = (ends - starts) << FLAG_BITS | (self.flags & (QUOTED | LABEL | PROSE))[self.unit]
+        layout: Ints = (ends - starts) << FLAG_BITS | (self.flags & (QUOTED | LABEL | PROSE))[
+            self.unit
+        ]
         layout[self._kind(self.spans[:, 0]) & _UPPER > 0] |= CAPITAL
         if len(layout):
             # A unit with no token hands its flags on to the next that has one.
@@ -131,7 +133,9 @@ class Units:
         starts, flags = starts[kept], flags[kept]
         ends = np.maximum(starts[1:] - 1, 0)
         for _ in range(3):  # past a line break and a closing quote mark
-            ends -= (ends > starts[:-1]) & ((codes[ends] <= ord(" ")) | (self._kind(ends) & _CLOSER > 0))
+            ends -= (ends > starts[:-1]) & (
+                (codes[ends] <= ord(" ")) | (self._kind(ends) & _CLOSER > 0)
+            )
         stopped = (codes[ends] == ord(".")) & (codes[ends - 1] - ord("0") > 9)
         flags[:-1][stopped | (self._kind(ends) & _STOP > 0)] |= PROSE
         return starts, flags
@@ -207,7 +211,7 @@ def _kinds() -> Ints:
         _CLOSER: "\"')]”’」』）",
     }.items():
         kinds[code_points(members)] |= kind
-    return kinds.astype(np.uint8)
+    return np.asarray(kinds, np.uint8)
 
 
 @cache

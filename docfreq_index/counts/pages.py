@@ -27,7 +27,7 @@ def running_lines(text: str) -> list[tuple[int, int]]:
         for number in _NUMBER.finditer(line[0]):
             rest = line[0][: number.start()], line[0][number.end() :]
             margins[rest, int(number[0]) - page].setdefault(page, line)
-    spans = set()
+    spans: set[tuple[int, int]] = set()
     for key, copies in margins.items():
         if sum(b - a <= _STEP for a, b in pairwise(copies)) >= _FEWEST_PAGES - 1:
             first, *repeats = copies.values()

@@ -118,7 +118,7 @@ def _opened(corpus: Counts | Iterable[str] | Iterable[DocumentLike], settings: S
     return Corpus.read(_documents(corpus), as_analyzer(settings.analyzer, settings.parts_of_speech))
 
 
-def _documents(corpus: Iterable[str] | Iterable[DocumentLike]) -> Iterator[DocumentLike]:
+def _documents(corpus: Iterable[Any]) -> Iterator[DocumentLike]:
     for number, each in enumerate(corpus):
         if not isinstance(each, str) and not hasattr(each, "text"):
             raise InputError(f"item {number} is {each!r:.40}, and not a text or a document")

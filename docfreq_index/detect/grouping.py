@@ -87,5 +87,7 @@ class Groups:
 
     def _mean(self, values: Floats) -> Floats:
         group, weights = self._group + 1, self._weights
-        sums, sizes = (np.bincount(group, w, len(self) + 1)[1:] for w in (values * weights, weights))
+        sums, sizes = (
+            np.bincount(group, w, len(self) + 1)[1:] for w in (values * weights, weights)
+        )
         return sums / sizes

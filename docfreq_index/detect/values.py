@@ -27,7 +27,9 @@ def values(pieces: Pieces, rules: Rules) -> dict[str, dict[str, float]]:
     needed = np.clip(_LIKELIER * len(terms) / max(len(keys), 1), 0.1, 0.8) * counts.term_cf
     is_value = np.bincount(terms, minlength=len(needed)) >= needed.clip(pieces.table.floor)
     is_value &= counts.term_df >= pieces.table.floor
-    pairs, sizes = np.unique([terms[is_value[terms]], homes[is_value[terms]]], False, False, True, 1)
+    pairs, sizes = np.unique(
+        [terms[is_value[terms]], homes[is_value[terms]]], False, False, True, 1
+    )
     fills: defaultdict[str, dict[str, float]] = defaultdict(dict)
     for (term, home), size in zip(pairs.T.tolist(), sizes.tolist(), strict=True):
         fills[counts.terms[term]][rules.names[home]] = size / int(counts.term_cf[term])

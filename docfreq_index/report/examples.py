@@ -3,12 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from docfreq_index.arrays import offsets
-from docfreq_index.counts import Counts
 from docfreq_index.detect import Matcher, Template
-from docfreq_index.detect.matching.cutting import join_spans
 from docfreq_index.sources import Document
 
 _CANDIDATES = 5
@@ -44,21 +39,16 @@ def find_examples(
     texts = {document.id: document.text for document in documents if document.id in wanted}
     if not texts:
         return {}
-    tokens = matcher.analyzer.tokenize(list(texts.values()), spans=True)
-    assert tokens.spans is not None
-    template_of = matcher.find(Counts.from_tokens(tokens)).template
-    bounds = offsets(tokens.lengths)
-    places = dict(zip(texts, map(slice, bounds[:-1], bounds[1:], strict=False), strict=True))
+    marks = dict(zip(texts, matcher.marks(list(texts.values())), strict=True))
     numbers = {name: number for number, name in enumerate(matcher.rules.names)}
     room = min(_LONGEST, _CHARACTERS_IN_ALL // len(templates))
 
     examples = {}
     for name, ids in candidates.items():
-        masks = {id: template_of[places[id]] == numbers[name] for id in ids if id in texts}
-        if ranked := sorted((np.sum(mask), id) for id, mask in masks.items() if mask.any()):
+        spans = {id: [m[:2] for m in marks.get(id, ()) if m[2] == numbers[name]] for id in ids}
+        if ranked := sorted((len(own), id) for id, own in spans.items() if own):
             _, id = ranked[len(ranked) // 2]
-            spans = join_spans(tokens.spans[places[id]], masks[id])[0]
-            examples[name] = Example(id, excerpt(texts[id], spans, room))
+            examples[name] = Example(id, excerpt(texts[id], spans[id], room))
     return examples
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from docfreq_index.arrays import Bools, Floats, Ints, Sparse
+from docfreq_index.models.histograms import Histograms
 from docfreq_index.term_tests.once_each import once_each_test
 from docfreq_index.term_tests.repeats import LAST_K, repeats_test
-from docfreq_index.models.histograms import Histograms
 
 # A rarer term could never be flagged, and counting it as a test would only cost the others power.
 _FEWEST_OCCURRENCES = 10

@@ -24,7 +24,6 @@ from whoosh.filedb.filestore import FileStorage
 from docfreq_index import progress
 from docfreq_index.arrays import Ints
 from docfreq_index.detect import Analysis, analyze
-from docfreq_index.detect.streaming import analyze_stream
 from docfreq_index.errors import CorpusTooSmallError, InputError
 from docfreq_index.parallel import at_once
 from docfreq_index.settings import Settings
@@ -102,7 +101,7 @@ class _Build:
         def documents() -> Iterator[Document]:
             return (Document(**record) for record in chain.from_iterable(spooled()))
 
-        self._fit(lambda: analyze_stream(documents, self._settings))
+        self._fit(lambda: analyze(documents(), self._settings))
         with progress.task("Indexing", n_batches) as advance:
             for records in spooled():
                 self._add(Batch(self._schema, records))

@@ -4,13 +4,13 @@ import sys
 
 import numpy as np
 import pytest
+from docfreq_index.detect.sampling import Shortlist, sample_rows
+from docfreq_index.detect.streaming import analyze_stream
 from hypothesis import given
 from hypothesis import strategies as st
 
 from docfreq_index import Analysis, Counts, Document, Settings, analyze, parallel, read_documents
 from docfreq_index.detect import Matcher, fitting
-from docfreq_index.detect.sampling import Shortlist, sample_rows
-from docfreq_index.detect.streaming import analyze_stream
 from docfreq_index.loading import load_analysis, save_stripped
 from docfreq_index.text import as_analyzer
 

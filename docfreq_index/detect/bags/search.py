@@ -7,9 +7,9 @@ from scipy.special import gammaincc
 
 from docfreq_index import progress
 from docfreq_index.arrays import Ints
-from docfreq_index.detect.matching.part import Part
-from docfreq_index.detect.bags.remainder import LONG, WIDE, Found, Shape
+from docfreq_index.detect.bags.remainder import LONG, WIDE, Found, Remainder, Shape
 from docfreq_index.detect.bags.seeds import Seed, locked_terms, pair_seeds, term_seed
+from docfreq_index.detect.matching.part import Part
 
 _SAMPLE = 100
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from docfreq_index.arrays import Floats, Ints
 from docfreq_index.compiled import kernel
-from docfreq_index.parallel import cores, map_in_threads
 from docfreq_index.detect.bags.remainder import LONG, WIDE, Remainder
+from docfreq_index.parallel import cores, map_in_threads
 
 _GLANCE = 24  # documents of a term in which to look for its partners
 _COMMON = 200  # terms to try in pairs

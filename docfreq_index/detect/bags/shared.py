@@ -34,9 +34,7 @@ def reasons(
     return result
 
 
-def _reason(
-    found: Found, hosts: Sequence[Found], remainder: Remainder, topics: Ints
-) -> str | None:
+def _reason(found: Found, hosts: Sequence[Found], remainder: Remainder, topics: Ints) -> str | None:
     # Text in many documents swamps any search for it, so it gets less benefit of the doubt.
     fewest, n = remainder.min_documents, len(found.documents)
     few, shares = n < 10 * fewest, found.sizes / found.room
@@ -49,7 +47,9 @@ def _reason(
     # A site is a topic too, so what much of a site has is its furniture all the same.
     sites = [WIDE * len(host.documents) for host in hosts if host.shape == "wide"]
     is_minor = n < max(min(sites, default=len(remainder) / 10), 2 * fewest)
-    own, usual = (coincidence(np.bincount(each)[None]) for each in (topics[found.documents], topics))
+    own, usual = (
+        coincidence(np.bincount(each)[None]) for each in (topics[found.documents], topics)
+    )
     return "topic" if is_minor and own >= 2 * usual + 1 / n else None
 
 

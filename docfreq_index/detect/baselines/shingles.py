@@ -5,8 +5,8 @@ import numpy as np
 from docfreq_index.arrays import offsets, owners
 from docfreq_index.counts import Counts
 from docfreq_index.detect.findings import Findings, Flag
-from docfreq_index.detect.rules import Rules
 from docfreq_index.detect.matching.phrases import Runs, recurring, run_starts
+from docfreq_index.detect.rules import Rules
 from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
 

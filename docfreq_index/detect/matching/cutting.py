@@ -86,8 +86,8 @@ def _stretches(units: Units, template: Ints, written: Bools | None, running: int
     found = np.concatenate(rows)
     found = found[found[:, 0] < found[:, 1]]
     found = found[np.argsort(found[:, 0], kind="stable")]
-    around = units.starts.searchsorted([found[:, 0] + 1, found[:, 1]]) - [[1], [0]]
-    return np.column_stack([found, *units.starts[around]])
+    first, stop = units.starts.searchsorted([found[:, 0] + 1, found[:, 1]])
+    return np.column_stack([found, units.starts[first - 1], units.starts[stop]])
 
 
 def _whole_links(units: Units, template: Ints, marked: Bools) -> Ints:

@@ -72,8 +72,7 @@ class KnownPassages:
         copies[tokens] = np.where(own | stock_phrase, 0, self.table.counts[pieces.entry])
         if self.running >= 0:
             running = keys.flags & RUNNING > 0
-            template[running & (copies == 0)] = self.running
-            template[running & (template < 0)] = self.running
+            template[running] = self.running
             copies[running] = copies[running].clip(self.n_documents // 2)
         return Located(template, copies, written)
 
@@ -82,7 +81,7 @@ class KnownPassages:
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, NDArray[Any]]) -> Self:
-        stored = {name: each if each.ndim else each.item() for name, each in arrays.items()}
+        stored: dict[str, Any] = {name: a if a.ndim else a.item() for name, a in arrays.items()}
         return cls(Copies(*map(stored.pop, ("keys", "counts", "floor"))), **stored)
 
     def _stored(self) -> dict[str, Any]:

@@ -7,11 +7,21 @@ from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from docfreq_index.arrays import Bools, Ints, offsets, owners
 from docfreq_index.counts import Counts
 from docfreq_index.counts.hashing import mixed
-from docfreq_index.counts.layout import CODE, FLAG_BITS, LINE, PAGE, QUOTED, RUNNING, SENTENCE, TARGET
+from docfreq_index.counts.layout import (
+    CODE,
+    FLAG_BITS,
+    LINE,
+    PAGE,
+    QUOTED,
+    RUNNING,
+    SENTENCE,
+    TARGET,
+)
 
 RUN = 4  # terms: three recur by chance in any prose, and five miss a short header
 KEY_BITS = 48  # the rest of a uint64 is free for a document's number, so one sort counts them
@@ -77,14 +87,17 @@ class Keys:
         """Which tokens are in text that has lost its line breaks, or whose layout is unknown."""
         lines = self.bounds(LINE)
         sizes, page = np.diff(lines), self.pages.searchsorted(lines[:-1], "right") - 1
-        return np.repeat((sizes > _UNBROKEN) | (2 * sizes > np.diff(self.pages)[page]), sizes) & (self.flags & CODE == 0)
+        unbroken = (sizes > _UNBROKEN) | (2 * sizes > np.diff(self.pages)[page])
+        return np.asarray(np.repeat(unbroken, sizes) & (self.flags & CODE == 0))
 
     @cached_property
     def pairs(self) -> Spans:
         """Every two words in a row in unbroken text, where they may once have been a line."""
         words = self.unbroken & ~self.is_number
         starts = np.flatnonzero(words[:-1] & words[1:] & (self.flags[1:] & LINE == 0))
-        return Spans(starts, starts + 2, _key(_joined([self._exact[starts], self._exact[starts + 1]])))
+        return Spans(
+            starts, starts + 2, _key(_joined([self._exact[starts], self._exact[starts + 1]]))
+        )
 
     @cached_property
     def terms(self) -> Ints:
@@ -121,10 +134,16 @@ class Keys:
         document = self.witnesses(distinct)
         matrix = self.counts.matrix
         keys = [self.runs, self.pairs.keys, self.terms[matrix.indices]]
-        documents = [self.of_runs(document), document[self.pairs.starts], owners(np.diff(matrix.indptr))]
+        documents = [
+            self.of_runs(document),
+            document[self.pairs.starts],
+            owners(np.diff(matrix.indptr)),
+        ]
         if self.has_layout:
             starts = self.sentences.starts
-            long = starts.searchsorted(self.lines.stops) - starts.searchsorted(self.lines.starts) > 1
+            long = (
+                starts.searchsorted(self.lines.stops) - starts.searchsorted(self.lines.starts) > 1
+            )
             keys += [self.sentences.keys, self.openings(starts), self.lines.keys[long]]
             documents += [document[at] for at in (starts, starts, self.lines.starts[long])]
         every = np.concatenate(documents)
@@ -135,10 +154,10 @@ class Keys:
         """For each run, the highest of its tokens' values."""
         return reduce(np.maximum, windows(self._with_edges(of_tokens, -1)))
 
-    def of_tokens[T: (Ints, Bools)](self, of_runs: T, skipped: int = 0) -> T:
+    def of_tokens[T: np.generic](self, of_runs: NDArray[T], skipped: int = 0) -> NDArray[T]:
         """For each token, the highest value of a run that holds it and `skipped` more before it."""
-        best: T = reduce(np.maximum, windows(of_runs)[: RUN - skipped])
-        return best[self.padded - RUN + 1]
+        best: NDArray[T] = reduce(np.maximum, windows(of_runs)[: RUN - skipped])
+        return np.asarray(best[self.padded - RUN + 1])
 
     def _with_edges(self, values: Ints, edge: int | np.uint64) -> Ints:
         spread = np.full(len(self) + (RUN - 1) * len(self.pages), edge, values.dtype)
@@ -157,10 +176,12 @@ class Keys:
         starts, (written, terms, places) = bounds[:-1], self._sums
         # Weighing each term by its place tells "dog bites man" from "man bites dog".
         sums = [np.add.reduceat(each, starts) for each in (written, terms, terms * places)]
-        return Spans(starts, bounds[1:], _key(mixed(sums[0] + (sums[2] - sums[1] * places[starts]) * _BASE)))
+        return Spans(
+            starts, bounds[1:], _key(mixed(sums[0] + (sums[2] - sums[1] * places[starts]) * _BASE))
+        )
 
 
-def windows[T: (Ints, Bools)](values: T) -> list[T]:
+def windows[T: np.generic](values: NDArray[T]) -> list[NDArray[T]]:
     """`RUN` views, whose items at one index are the values of one run."""
     return [values[step : len(values) - RUN + 1 + step] for step in range(RUN)]
 

@@ -83,7 +83,7 @@ class Pieces:
         return np.asarray(function.reduceat(of_tokens, offsets(self.sizes)[:-1], dtype=np.int64))
 
     def mean(self, of_tokens: Floats | Bools) -> Floats:
-        return np.bincount(self.owner, of_tokens, len(self)) / self.sizes
+        return np.asarray(np.bincount(self.owner, of_tokens, len(self)) / self.sizes)
 
     def own_text(self) -> Sparse:
         """The counts of what is in no piece. A mixture of these finds topics, not templates."""
@@ -96,7 +96,7 @@ class Pieces:
         """For each piece, the tokens in the whole stretch that shared runs join it to."""
         apart = (self.starts != np.roll(self.stops, 1)) | (self._joining[self.starts] == 0)
         chains = np.cumsum(apart)
-        return np.bincount(chains, self.sizes).astype(np.int32)[chains]
+        return np.asarray(np.bincount(chains, self.sizes)[chains], np.int32)
 
     @cached_property
     def is_value(self) -> Bools:

@@ -37,7 +37,7 @@ class Survey:
 
     def __init__(self, corpus: Corpus, table: Copies, terms: TermEvidence) -> None:
         n = len(table)
-        sums: defaultdict[str, Ints] = defaultdict(partial(np.zeros, n, np.int64))
+        sums: defaultdict[str, Ints] = defaultdict(lambda: np.zeros(n, np.int64))
         topics, usual = np.zeros((n, MOST_COMPONENTS), np.int32), np.zeros(MOST_COMPONENTS, int)
         signatures = np.full((n, carriers.HASHES), np.iinfo(np.uint32).max, np.uint32)
 

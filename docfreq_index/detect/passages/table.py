@@ -86,4 +86,3 @@ class Copies:
     @cached_property
     def _counts_or_none(self) -> Ints:
         return np.append(self.counts, np.int32(0))
-
