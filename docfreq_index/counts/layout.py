@@ -6,7 +6,7 @@ it is written, with whatever stands before it that made no term.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache
 from itertools import islice, tee
 
 import numpy as np
@@ -22,7 +22,7 @@ SENTENCE, LINE, PAGE = 1, 2, 4  # the token is the first of one
 QUOTED = 8  # its line starts with >
 TARGET = 16  # it is in a Markdown link's address, which a reader does not see
 RUNNING = 32  # it is in a running header or footer, and is not the copy that stays
-LABEL = 64  # its line is a Markdown heading, comment or tick box, or ends with : or ?
+LABEL = 64  # its line is a heading, comment, tick box or running line, or ends with : or ?
 PROSE = 128  # its sentence ends with a full stop
 CODE = 256  # it is in a fenced block
 CAPITAL = 512  # it starts with a capital letter
@@ -49,11 +49,11 @@ class Units:
         unit: The unit of each token.
         links, targets: The first and past-the-last character of each Markdown link, and of its
             address.
+        running: The same of each running header, footer or page number that is to go.
     """
 
     def __init__(self, texts: Sequence[str], tokens: Tokens) -> None:
         assert tokens.spans is not None
-        self._texts = texts
         self.text = "\f".join([*texts, "\f"])
         self.bounds = offsets(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
         self.spans = tokens.spans + np.repeat(self.bounds[:-1], tokens.lengths)[:, None]
@@ -68,21 +68,12 @@ class Units:
         self.links = _spans(link.span() for link in links)
         self._fences = _spans(fence.span() for fence in _FENCE.finditer(self.text))
         self._boxes = _spans(box.span() for box in _TICK_BOX.finditer(self.text))
+        self._first_running, self.running = self._running(texts)
         self.starts, self.flags = self._divide()
         firsts = self.spans[:, 0].searchsorted(self.starts)
         self.unit = np.repeat(np.arange(len(firsts) - 1, dtype=np.int32), np.diff(firsts))
         self._filled = np.flatnonzero(np.diff(firsts))
         self._firsts, self._lasts = firsts[self._filled], firsts[self._filled + 1] - 1
-
-    @cached_property
-    def running(self) -> Ints:
-        """The first and past-the-last character of each running header, footer or page number."""
-        return _spans(
-            (at + start, at + end)
-            for text, at in zip(self._texts, self.bounds.tolist(), strict=False)
-            if "\f" in text
-            for start, end in running_lines(text)
-        )
 
     def layout(self) -> Ints:
         """The flags and the checksum of each token."""
@@ -104,10 +95,24 @@ class Units:
             since = np.append(0, self._filled[:-1] + 1)
             opened = np.bitwise_or.reduceat(self.flags[: self._filled[-1] + 1], since)
             layout[self._firsts] |= opened & (SENTENCE | LINE | PAGE)
-        for flag, spans in (TARGET, self.targets), (RUNNING, self.running), (CODE, self._fences):
+        marked = {
+            TARGET: self.targets,
+            CODE: self._fences,
+            RUNNING: self.running,
+            LABEL: self._first_running,
+        }
+        for flag, spans in marked.items():
             firsts, stops = self.spans[:, 0].searchsorted(spans).T
             layout[ranges(firsts, stops - firsts)] |= flag
         return layout
+
+    def _running(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
+        firsts, others = [_spans(())], [_spans(())]
+        for text, start in zip(texts, self.bounds.tolist(), strict=False):
+            if "\f" in text:
+                for found, spans in zip((firsts, others), running_lines(text), strict=True):
+                    found.append(_spans(spans) + start)
+        return np.concatenate(firsts), np.concatenate(others)
 
     def _divide(self) -> tuple[Ints, Ints]:
         codes = self._codes
@@ -193,7 +198,7 @@ def inside(places: Ints, spans: Ints) -> Bools:
     return spans[:, 0].searchsorted(places) > spans[:, 1].searchsorted(places, "right")
 
 
-def _spans(pairs: Iterator[tuple[int, int]]) -> Ints:
+def _spans(pairs: Iterable[tuple[int, int]]) -> Ints:
     return np.array(list(pairs), np.int64).reshape(-1, 2)
 
 

@@ -12,14 +12,15 @@ _LINE = re.compile(r"\S(?:[^\n\f]*\S)?")
 _NUMBER = re.compile(r"\d{1,9}")
 _PAGE_NUMBER = re.compile(r"\W*(?:[^\W\d]+\W+)?\d+(?:\W*(?:[^\W\d]+\W+)?\d+)?\W*")
 
+type Span = tuple[int, int]
 type Copies = dict[int, re.Match[str]]  # by page
 
 
-def running_lines(text: str) -> list[tuple[int, int]]:
-    """The span of each line that repeats in the margins of page after page.
+def running_lines(text: str) -> tuple[list[Span], list[Span]]:
+    """The lines that repeat in the margins of page after page: the first copies, and the others.
 
-    The copies may differ in a page number and nothing else. The first is left out, since it may be
-    all that says what the document is, unless it is only a page number.
+    The copies may differ in a page number and nothing else. The first is set apart, since it may be
+    all that says what the document is, but its page number counts with the others.
     """
     margins: defaultdict[object, Copies] = defaultdict(dict)
     for page, line in _margins(text):
@@ -27,14 +28,16 @@ def running_lines(text: str) -> list[tuple[int, int]]:
         for number in _NUMBER.finditer(line[0]):
             rest = line[0][: number.start()], line[0][number.end() :]
             margins[rest, int(number[0]) - page].setdefault(page, line)
-    spans: set[tuple[int, int]] = set()
+    firsts: set[Span] = set()
+    spans: set[Span] = set()
     for key, copies in margins.items():
         if sum(b - a <= _STEP for a, b in pairwise(copies)) >= _FEWEST_PAGES - 1:
             first, *repeats = copies.values()
+            firsts.add(first.span())
             spans.update(line.span() for line in repeats)
             if not isinstance(key, str):
                 spans.update(_page_number(first))
-    return sorted(spans)
+    return sorted(firsts - spans), sorted(spans)
 
 
 def _margins(text: str) -> Iterator[tuple[int, re.Match[str]]]:
@@ -45,7 +48,7 @@ def _margins(text: str) -> Iterator[tuple[int, re.Match[str]]]:
         start += len(content) + 1
 
 
-def _page_number(line: re.Match[str]) -> Iterator[tuple[int, int]]:
+def _page_number(line: re.Match[str]) -> Iterator[Span]:
     """The line, or its last sentence, if that is no more than "Page 3 of 12"."""
     last = line[0].rpartition(". ")[2]
     if len(last) < 40 and _PAGE_NUMBER.fullmatch(last):

@@ -116,12 +116,13 @@ def _joined(text: str, marks: Sequence[Mark]) -> str:
     parts = [text[marks[0][0] : marks[0][1]]]
     for (_, previous, _), (start, end, _) in pairwise(marks):
         parts += ["\n" if "\n" in text[previous:start] else " … ", text[start:end]]
-    return _ADDRESS.sub("…", "".join(parts))
+    lines = _ADDRESS.sub("…", "".join(parts)).splitlines()
+    return "\n".join(dict.fromkeys(filter(None, map(str.strip, lines))))
 
 
 def _name(wording: str, taken: Mapping[str, object]) -> str:
     """The first words of its longest line, with more of them if need be to tell it apart."""
-    lines = [_WORD.findall(line.lower()) for line in wording.splitlines()]
+    lines = [list(dict.fromkeys(_WORD.findall(line.lower()))) for line in wording.splitlines()]
     longest = max(lines, key=len)
     own = longest if len(longest) >= _NAME_WORDS else list(chain(*lines)) or ["numbers"]
     choices = ["-".join(own[:size])[:48].strip("-") for size in range(_NAME_WORDS, 2 * _NAME_WORDS)]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from docfreq_index.detect import fitting, streaming
+from docfreq_index.detect import corpus, spool
 from docfreq_index.parallel import local
 from docfreq_index.sources import batch
 from tests import corpora
@@ -10,9 +10,8 @@ from tests import corpora
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
     """Make a small corpus take the way of a large one."""
-    monkeypatch.setattr(streaming, "HEAD_CHARACTERS", 30_000)
-    monkeypatch.setattr(streaming, "BATCH_CHARACTERS", 40_000)
-    monkeypatch.setattr(fitting, "BATCH_TOKENS", 9_000)
+    monkeypatch.setattr(spool, "IN_MEMORY", 1_000_000)
+    monkeypatch.setattr(corpus, "BATCH_TOKENS", 5_000)
     monkeypatch.setattr(local, "_SECONDS_TO_START_PROCESSES", 0)
     monkeypatch.setattr(batch, "MAX_ROWS", 70)
 

@@ -124,7 +124,7 @@ class Matcher:
         """One for each entry of `disable` and `enable` that stands for no template."""
         names = self.rules.names
         return [
-            f"{setting}: no template has the name or the words {entry!r}{did_you_mean(entry, names)}"
+            f"{setting}: no template is named or says {entry!r}{did_you_mean(entry, names)}"
             for setting in ("disable", "enable")
             for entry in getattr(self.settings, setting)
             if not self.holding(entry)

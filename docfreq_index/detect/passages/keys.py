@@ -118,7 +118,7 @@ class Keys:
         return _key(mixed(self._exact[tokens] + _OPENING))
 
     def spellings(self, runs: Ints) -> Ints:
-        """For some runs, a checksum of their very numbers and of what stands between their terms."""
+        """For some runs, a checksum of their very numbers and of what is between their terms."""
         terms = self._with_edges(self._exact, _EDGE)
         written = self._with_edges(self._layout >> FLAG_BITS, 0)
         rest = [terms[runs + step] + written[runs + step] for step in range(1, RUN)]

@@ -37,7 +37,7 @@ def measure(pieces: Pieces, once_each: Floats, repeats: Floats) -> dict[str, Flo
         "locked": mean(pieces.copies[pieces.owner] / pieces.df[pieces.tokens].clip(1)).clip(max=1),
         "numbers": mean(keys.is_number[pieces.tokens]) * (pieces.kind >= Kind.ROW),
         "capitals": mean(flags & CAPITAL > 0),
-        "label": mean(flags & LABEL > 0),
+        "label": mean(flags & LABEL > 0) * (pieces.kind != Kind.ROW),
         "prose": prose,
         "short": 1 - _half_at(_PHRASE, blocks.size),
         "long": _half_at(_SENTENCE, blocks.size),

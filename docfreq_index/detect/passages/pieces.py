@@ -100,7 +100,7 @@ class Pieces:
 
     @cached_property
     def is_value(self) -> Bools:
-        """Which of `tokens` are a word or two that some copies lack, between words that all have."""
+        """Which of `tokens` are a word or two that some copies lack, between two that all have."""
         copies = np.pad(np.maximum(self.run_copies, self.table.at(self._pair)), 2)
         at = self.tokens + 2
         left, right = (np.maximum(copies[at + step], copies[at + 2 * step]) for step in (-1, 1))
