@@ -1,45 +1,124 @@
-"""BM25 with template occurrences taken out, on arrays: for the searcher and for experiments."""
+"""BM25 on weighted occurrences, on arrays: for the searcher and for experiments."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from docfreq_index.arrays import Bools, Floats, Ints, Sparse, owners, ranges
+from docfreq_index.arrays import Bools, Floats, Ints, offsets, owners, ranges
 from docfreq_index.counts import Counts
+from docfreq_index.detect.weights import FLOOR, Weights
 from docfreq_index.errors import InputError
+from docfreq_index.text import Tokens
 
 Mode = Literal["keep", "demote", "hide"]
 
-# What template text is still worth. It is above zero so that its hits are kept, and in order.
-FLOOR = 1e-6
-# A shorter query was typed, not pasted, and every word of it is meant.
-_LONG_QUERY = 8
+LONG_QUERY = 8  # terms: a shorter query was typed, not pasted, and every word of it is meant
+SHORTEST_WORDING = 4  # terms: fewer are a name or a menu entry, not a search for a passage
+
+
+class Kind(Enum):
+    """What a query is, which decides how shared text is discounted for it."""
+
+    SHORT = auto()
+    LONG = auto()
+    WORDING = auto()  # mostly one shared passage, such as an error message: a search for it
+
+
+@dataclass(frozen=True)
+class Intent:
+    """A query's kind, and the boost of each term that it holds only inside shared text."""
+
+    kind: Kind = Kind.SHORT
+    boosts: dict[str, float] = field(default_factory=dict)
+
+
+def intents(queries: Sequence[Sequence[str]], weigh: Callable[[Counts], Weights]) -> list[Intent]:
+    """Read some queries, each given as its terms in order."""
+    counts = Counts.from_tokens(Tokens.of(queries))
+    weights, ends = weigh(counts), offsets(counts.lengths)[1:-1]
+    assert weights.tokens is not None
+    assert weights.shared is not None
+    pieces = np.split(weights.tokens, ends), np.split(weights.shared, ends)
+    return list(map(_intent, queries, *pieces, strict=False))
+
+
+def _intent(terms: Sequence[str], weights: Floats, shared: Bools) -> Intent:
+    passage = np.diff(np.flatnonzero(~shared), prepend=-1, append=len(terms)).max() - 1
+    if passage >= SHORTEST_WORDING and len(terms) - passage < min(passage, LONG_QUERY):
+        return Intent(Kind.WORDING)
+    if len(terms) < LONG_QUERY:
+        return Intent(Kind.SHORT)
+    # The documents' side discounts the same passage, so the query's side does only half as much.
+    best = dict(sorted(zip(terms, np.sqrt(weights.clip(FLOOR)).tolist(), strict=True)))
+    return Intent(Kind.LONG, {term: boost for term, boost in best.items() if boost < 1})
+
+
+class Discounted(NamedTuple):
+    """For some postings: the count, what shared text takes off it, and whether any use is real."""
+
+    counts: NDArray[Any]
+    discounts: Floats
+    real: Bools
+
+    def shares(self, most: float | Floats = np.inf) -> Floats:
+        """The part of each count that is left, if no more than `most` is taken off."""
+        return np.asarray(np.maximum(1 - np.minimum(self.discounts, most) / self.counts, FLOOR))
+
+
+class TermStatistics(NamedTuple):
+    """Of one term over the corpus, or of each posting's term."""
+
+    df: int | Ints
+    real_df: int | Ints
+    usual_discount: float | Floats
+
+
+def usual_discount(total: float | Floats, reach: float | Floats) -> Floats:
+    """From the sum of a term's discounts, and their sum when each is capped at 1."""
+    return np.asarray(total / np.maximum(reach, FLOOR))
 
 
 @dataclass(frozen=True)
 class BM25:
-    """Whoosh's BM25 for one field of a corpus, whose `mean_length` leaves out template text."""
+    """Whoosh's BM25 for one field of a corpus, with weighted counts and lengths.
+
+    A long query takes each document's whole discount off both. A short one looks for the page that
+    is about a few words, and two things would mislead it:
+
+    - A page's own heading is often an entry of the menu too. So a count loses no more than shared
+      text usually adds to that term, and the page keeps its one occurrence more.
+    - Without the menu, lengths differ far more, which acts like a higher `b`. So every length gets
+      the mean discount back.
+
+    Neither applies to a hard cut, which is not `graded`.
+    """
 
     n_documents: int
     mean_length: float
+    mean_discount: float
+    graded: bool
+    kind: Kind
     b: float = 0.75
     k1: float = 1.2
 
     def scores(
-        self, tf: NDArray[Any], real_share: Floats, lengths: Ints, real_df: int | Ints
+        self, tf: NDArray[Any], postings: Discounted, lengths: NDArray[Any], term: TermStatistics
     ) -> Floats:
-        """The score of each posting: idf · tf · (k1 + 1) / (tf + k1 · (1 − b + b · length / mean)).
-
-        `real_share` is the part of each `tf` that is not template. A posting with none scores
-        `FLOOR` in place of its idf, which for a word with hardly a real use is the highest of all.
-        """
-        real = real_share > 0
-        tf = np.where(real, tf * real_share, tf)
-        idf = np.where(real, np.log(self.n_documents / (real_df + 1)) + 1, FLOOR)
-        norm = self.k1 * (1 - self.b + self.b * lengths / (self.mean_length or 1))
+        """idf · tf · (k1 + 1) / (tf + k1 · (1 − b + b · length / mean)) for each posting."""
+        padding = self.mean_discount if self.graded and self.kind is not Kind.LONG else 0
+        df = term.df
+        if self.kind is not Kind.WORDING:
+            capped = self.graded and self.kind is Kind.SHORT
+            tf = tf * postings.shares(term.usual_discount if capped else np.inf)
+            # A menu's word is rare among real uses, and common as a word of the menu.
+            df = np.where(postings.real, term.real_df, df)
+        idf = np.log(self.n_documents / (df + 1)) + 1
+        relative = (lengths + padding) / (self.mean_length + padding or 1)
+        norm = self.k1 * (1 - self.b + self.b * relative)
         return np.asarray(idf * (tf * (self.k1 + 1) / (tf + norm)))
 
 
@@ -59,51 +138,55 @@ def demoted(scores: Floats, real: Bools) -> Floats:
     return np.where(real, scores, sunk)
 
 
-def pasted_terms(query: Sequence[str], mask: Callable[[Sequence[str]], Bools]) -> set[str]:
-    """The terms that a long query holds only inside a known template, which `mask` marks."""
-    if len(query) < _LONG_QUERY:
-        return set()
-    meant = {term for term, cut in zip(query, mask(query), strict=True) if not cut}
-    return set(query) - meant
-
-
 class Ranker:
     """Scores the documents of a `Counts` for a bag of words, as the Whoosh searcher does.
 
-    The one difference is that Whoosh rounds document lengths.
+    The one difference is that Whoosh rounds document lengths. With no weights, this is plain BM25.
 
-    Args:
-        template: The counts of template occurrences, with the shape of `counts.matrix`, as in
-            `Match.matrix`. With none, this is plain BM25.
+    Attributes:
+        real_df: For each term, the documents with an occurrence that is not template.
     """
 
     def __init__(
-        self, counts: Counts, template: Sparse | None = None, *, b: float = 0.75, k1: float = 1.2
+        self, counts: Counts, weights: Weights | None = None, *, b: float = 0.75, k1: float = 1.2
     ) -> None:
-        self._columns = counts.columns
-        postings = counts.matrix.tocsc()
-        df = np.diff(postings.indptr)
-        rows, columns = postings.indices, owners(df)
-        real = postings.data
-        if template is not None and template.nnz:
-            real = real - template.tocsr()[rows, columns]
-        lengths = np.bincount(rows, real, len(counts)).astype(np.int64)
-        real_df = np.bincount(columns[real > 0], minlength=len(df))
-        bm25 = BM25(len(counts), lengths.sum() / max(len(counts), 1), b, k1)
-        self._starts, self._df, self._rows, self._real = postings.indptr, df, rows, real > 0
-        self._scores = bm25.scores(
-            postings.data, real / postings.data, lengths[rows], real_df[columns]
-        )
+        self._columns, self._postings = counts.columns, counts.matrix.tocsc()
+        self._df = np.diff(self._postings.indptr)
+        self._discounts = np.zeros(self._postings.nnz, np.float32)
+        self._real = np.ones(self._postings.nnz, bool)
+        self._lengths: NDArray[Any] = counts.lengths
+        self.real_df: Ints = self._df
+        self._usual: Floats = np.zeros(len(self._df))
+        if weights and weights.discounts.nnz:
+            self._discount(weights)
+        means = self._lengths.mean(), (counts.lengths - self._lengths).mean()
+        graded = bool(weights and weights.graded)
+        self._bm25 = {kind: BM25(len(counts), *means, graded, kind, b, k1) for kind in Kind}
 
-    def hits(
-        self, query: Sequence[str], pasted: Collection[str] = ()
-    ) -> tuple[Ints, Floats, Bools]:
+    def hits(self, query: Sequence[str], intent: Intent) -> tuple[Ints, Floats, Bools]:
         """The matching rows, ascending, their scores before demotion, and which are real."""
         terms = [term for term in dict.fromkeys(query) if term in self._columns]
         columns = np.array([self._columns[term] for term in terms], np.int64)
-        boosts = np.repeat([FLOOR if term in pasted else 1.0 for term in terms], self._df[columns])
-        postings = ranges(self._starts[columns], self._df[columns])
-        holders = self._rows[postings]
+        df = self._df[columns]
+        at = ranges(self._postings.indptr[columns], df)
+        holders, tf, real = self._postings.indices[at], self._postings.data[at], self._real[at]
+        of_terms = df, self.real_df[columns], self._usual[columns]
+        scores = self._bm25[intent.kind].scores(
+            tf,
+            Discounted(tf, self._discounts[at], real),
+            self._lengths[holders],
+            TermStatistics._make(np.repeat(each, df) for each in of_terms),
+        )
+        scores *= np.repeat([intent.boosts.get(term, 1.0) for term in terms], df)
         rows = np.flatnonzero(np.bincount(holders))
-        scores = np.bincount(holders, self._scores[postings] * boosts)[rows].astype(float)
-        return rows, scores, np.bincount(holders, self._real[postings])[rows] > 0
+        real = (np.bincount(holders, real)[rows] > 0) | (intent.kind is Kind.WORDING)
+        return rows, np.bincount(holders, scores)[rows].astype(float), real
+
+    def _discount(self, weights: Weights) -> None:
+        rows, columns = self._postings.indices, owners(self._df)
+        self._discounts = weights.discounts[rows, columns].astype(np.float32)
+        self._real = weights.template[rows, columns] < self._postings.data
+        self._lengths = self._lengths - weights.discounts.sum(axis=1)
+        self.real_df = np.bincount(columns[self._real], minlength=len(self._df))
+        sums = weights.discounts.sum(axis=0), weights.discounts.minimum(1).sum(axis=0)
+        self._usual = usual_discount(*sums)

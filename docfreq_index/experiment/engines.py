@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from docfreq_index.arrays import Floats, Ints, Sparse
+from docfreq_index.arrays import Floats, Ints
 from docfreq_index.counts import Counts
-from docfreq_index.detect import Analysis, analyze
+from docfreq_index.detect import Analysis, Matcher, analyze
+from docfreq_index.detect.titles import Affixes
+from docfreq_index.detect.weights import Weights
 from docfreq_index.experiment.plan import System
-from docfreq_index.ranking import Ranker, demoted, pasted_terms
+from docfreq_index.ranking import Intent, Ranker, demoted, intents
 from docfreq_index.settings import FILTERING, Settings
-from docfreq_index.text import Tokens
 
 type Queries = Mapping[str, Sequence[str]]  # each one's terms, by its id
 
@@ -55,27 +57,30 @@ class Engine:
     def __init__(
         self, counts: Counts, system: System, analysis: Analysis | None, queries: Queries
     ) -> None:
-        template, self._pasted = None, {}
         self._queries, self._hide = queries, system.templates == "hide"
         self._n_documents, df = len(counts), counts.term_df
+        self._intents, weights, of_titles = dict.fromkeys(queries, Intent()), None, None
         if analysis and system.templates == "stoplist":
             counts = _without(counts, analysis.stoplist())
         elif analysis:
-            template, self._pasted = analysis.matrix, _pasted(analysis, queries)
-        real: Sparse = counts.matrix if template is None else counts.matrix - template
-        self.removed: Ints = df - (real > 0).sum(axis=0)
+            weigh = partial(_cut if system.templates == "cut" else Weights.of, analysis.matcher)
+            weights = weigh(counts)
+            self._intents = dict(zip(queries, intents(list(queries.values()), weigh), strict=True))
+            if counts.titles and (affixes := Affixes.find(counts.titles, analysis)):
+                of_titles = affixes.weigh(counts.titles)
         self._fields = [
-            Ranker(field, cut, b=system.b, k1=system.k1)
-            for field, cut in ((counts, template), (counts.titles, None))
+            Ranker(field, its_weights, b=system.b, k1=system.k1)
+            for field, its_weights in ((counts, weights), (counts.titles, of_titles))
             if field is not None
         ]
+        self.removed: Ints = df - self._fields[0].real_df
 
     def search(self, query: str, depth: int, leave_out: int | None = None) -> Ranking:
         """The ranking for the query with this id."""
         terms = self._queries[query]
         totals, real = np.zeros(self._n_documents), np.zeros(self._n_documents, bool)
         for field in self._fields:
-            rows, scores, own = field.hits(terms, self._pasted.get(query, ()))
+            rows, scores, own = field.hits(terms, self._intents[query])
             totals[rows] += scores
             real[rows] |= own
         if leave_out is not None:
@@ -87,14 +92,9 @@ class Engine:
         return Ranking(rows[best].astype(np.int32), _untied(scores[best]), *sizes)
 
 
-def _pasted(analysis: Analysis, queries: Queries) -> dict[str, set[str]]:
-    """The template terms in each query. All are matched in one batch, which is far quicker."""
-    counts = Counts.from_tokens(Tokens.of(queries.values()))
-    mask = analysis.match(counts).mask
-    assert mask is not None
-    pieces = np.split(mask, counts.lengths.cumsum())
-    masks = dict(zip(map(tuple, queries.values()), pieces, strict=False))
-    return {id: pasted_terms(terms, lambda q: masks[tuple(q)]) for id, terms in queries.items()}
+def _cut(matcher: Matcher, counts: Counts) -> Weights:
+    match = matcher.match(counts)
+    return Weights.cut(match.matrix, match.mask)
 
 
 def _without(counts: Counts, terms: list[str]) -> Counts:

@@ -12,7 +12,7 @@ from msgspec import Meta
 from docfreq_index.errors import SettingsError, did_you_mean
 from docfreq_index.settings import COUNTING, Fraction, Settings, checked, from_yaml
 
-Filter = Literal["keep", "demote", "hide", "stoplist"]
+Filter = Literal["keep", "demote", "hide", "cut", "stoplist"]
 Entry = str | Mapping[str, Any]
 
 MAX_SYSTEMS = 200

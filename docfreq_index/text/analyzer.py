@@ -74,6 +74,10 @@ class Analyzer(ABC):
             joined(places, np.int64).reshape(-1, 2) if spans else None,
         )
 
+    def tokenize_plainly(self, texts: Iterable[str], *, spans: bool = False) -> Tokens:
+        """`tokenize` in this thread, more slowly. Never compiles."""
+        return self._tokenize_batch(list(texts), spans)
+
     def stream(self, texts: Iterable[str], *, spans: bool = False) -> Iterator[Tokens]:
         """`tokenize` in batches of bounded size, which share one growing list of terms."""
         batches = batched(_strings(texts), len, self._batch_characters)

@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, product
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -23,7 +23,9 @@ from whoosh.filedb.filestore import FileStorage
 
 from docfreq_index import progress
 from docfreq_index.arrays import Ints
+from docfreq_index.counts import Counts
 from docfreq_index.detect import Analysis, analyze
+from docfreq_index.detect.titles import Affixes
 from docfreq_index.errors import CorpusTooSmallError, InputError
 from docfreq_index.parallel import at_once
 from docfreq_index.settings import Settings
@@ -31,8 +33,9 @@ from docfreq_index.sources import Document
 from docfreq_index.text import as_analyzer
 from docfreq_index.whoosh.folders import NAME, is_index, open_index
 from docfreq_index.whoosh.index import Index
+from docfreq_index.whoosh.store.analysed_fields import Prose, Title, Weighed
 from docfreq_index.whoosh.store.bulk import Batch, in_batches, new_segment
-from docfreq_index.whoosh.store.kept_analysis import Keeper, pack
+from docfreq_index.whoosh.store.kept_analysis import Fitted, Keeper
 from docfreq_index.whoosh.store.segment_writing import Record
 from docfreq_index.whoosh.store.template_marks import Marks
 
@@ -74,12 +77,13 @@ class _Build:
         self._generation = index.TOC._latest_generation(storage, NAME) + 1
         self._analysis: Analysis | None = None
         self._segments: list[Any] = []
-        self._marks: list[tuple[Any, Marks]] = []
+        self._marks: list[tuple[Any, dict[str, Marks]]] = []
+        self._titles: dict[str, str] = {}  # by id
         self._hashes: list[Ints] = []
 
     def write(self, batches: Iterator[list[Record]], spool: IO[bytes]) -> None:
         """Fit, and write the segments. A corpus too large for one waits in `spool` meanwhile."""
-        batches = map(self._note_scripts, batches)
+        batches = map(self._note, batches)
         ahead = deque(islice(batches, 2))
         if not ahead:
             raise InputError("there are no documents to index")
@@ -114,10 +118,12 @@ class _Build:
         pending = folder / files.of_segment(self._segments[0], "text", "pending")
         if self._analysis:
             seen = None if self._removes else np.concatenate(self._hashes)
-            content, kept = pack(self._schema, "text", self._analysis, seen)
+            fitted = Fitted("text", self._analysis, seen, {"title": self._affixes})
+            content, prose = fitted.pack(self._schema)
             pending.write_bytes(content)
-            for segment, marks in self._marks:
-                self._keeper.save_marks(segment, kept, marks)
+            for (segment, marks), kept in product(self._marks, (prose, *prose.followers)):
+                if kept.field in marks:
+                    self._keeper.save_marks(segment, kept, marks[kept.field])
         index.TOC(self._schema, self._segments, self._generation).write(self._storage, NAME)
         if self._analysis:
             pending.replace(folder / name)
@@ -145,7 +151,8 @@ class _Build:
             text=fields.TEXT(analyzer.whoosh, stored=True),
         )
 
-    def _note_scripts(self, records: list[Record]) -> list[Record]:
+    def _note(self, records: list[Record]) -> list[Record]:
+        self._titles |= {record["id"]: record["title"] for record in records if record["title"]}
         texts = (record[name] for record in records for name in ("title", "text"))
         self._stock_will_do = self._stock_will_do and self._analyzer.equals_standard_on(texts)
         return records
@@ -172,13 +179,23 @@ class _Build:
             counts.titles.ids = counts.ids
         return analyze(counts, self._settings)
 
+    @cached_property
+    def _affixes(self) -> Affixes:
+        assert self._analysis
+        documents = map(Document, self._titles, self._titles.values(), strict=True)
+        titles = Counts.from_batch(documents, as_analyzer(self._schema["title"].analyzer))
+        return Affixes.find(titles, self._analysis)
+
     def _add(self, batch: Batch) -> None:
-        matchers = {"text": self._analysis.matcher} if self._analysis else {}
-        ranking = {name: (matcher, None) for name, matcher in matchers.items()}
+        removing, ranking = {}, dict[str, Weighed]()
+        if self._analysis:
+            removing = {"text": self._analysis.matcher} if self._removes else {}
+            ranking["text"] = Prose("text", "", self._analysis.matcher, terms=[], seen=None)
+            if self._affixes:
+                ranking["title"] = Title("title", "", self._affixes)
         self._segments.append(segment := new_segment(self._storage, NAME))
-        removing = matchers if self._removes else {}
         marks = batch.write(self._storage, self._keeper.files, segment, removing, ranking)
-        self._marks += [(segment, each) for each in marks.values()]
+        self._marks.append((segment, marks))
         self._hashes.append(batch.counts("text").content_hashes)
 
 

@@ -28,7 +28,7 @@ class FieldRoles:
         for name in filter(None, [*settings.text_field, settings.title_field, settings.id_field]):
             _check(schema, name)
         names = schema.names(reader.indexed_field_names())  # with those that match a glob
-        words = [name for name in names if _holds_words(schema[name])]
+        words = [name for name in names if holds_words(schema[name])]
         titles = [name for title in _TITLES for name in words if name.lower() == title]
         titles = [settings.title_field] if settings.title_field else titles
         prose = [name for name in words if name not in titles]
@@ -72,9 +72,23 @@ def is_text(field: Any) -> bool:
     return isinstance(field, TEXT) and not isinstance(field, SpellField)
 
 
-def _holds_words(field: Any) -> bool:
+def holds_ngrams(field: Any) -> bool:
     steps = getattr(field.analyzer, "items", [field.analyzer])
-    return is_text(field) and not any(isinstance(s, NgramFilter | NgramTokenizer) for s in steps)
+    return any(isinstance(step, NgramFilter | NgramTokenizer) for step in steps)
+
+
+def holds_words(field: Any) -> bool:
+    return is_text(field) and not holds_ngrams(field)
+
+
+def ngrams_beside(reader: Any, prose: str) -> list[str]:
+    """The n-gram fields that are large enough to have been made from a field's stored text."""
+    return [
+        name
+        for name, field in reader.schema.items()
+        if reader.schema[prose].stored and name != prose and holds_ngrams(field)
+        if reader.field_length(name) >= reader.field_length(prose)
+    ]
 
 
 def _check(schema: Any, name: str) -> None:

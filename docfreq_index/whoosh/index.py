@@ -12,18 +12,21 @@ from whoosh.filedb.filestore import FileStorage
 from docfreq_index import detect
 from docfreq_index.counts import Counts
 from docfreq_index.detect import Analysis
+from docfreq_index.detect.titles import Affixes
 from docfreq_index.errors import CorpusTooSmallError, InputError, NoTextError
 from docfreq_index.ranking import Mode, check_mode
 from docfreq_index.settings import WORD_LISTS, Settings
 from docfreq_index.sources import Document
 from docfreq_index.text import as_analyzer
-from docfreq_index.whoosh.field_roles import FieldRoles
+from docfreq_index.whoosh.field_roles import FieldRoles, ngrams_beside
 from docfreq_index.whoosh.search.searcher import Searcher
 from docfreq_index.whoosh.search.weighting import open_views
+from docfreq_index.whoosh.store.analysed_fields import Prose
 from docfreq_index.whoosh.store.counting import number_of, read_counts, read_ids
 from docfreq_index.whoosh.store.files import harmless
-from docfreq_index.whoosh.store.kept_analysis import keeper_of
+from docfreq_index.whoosh.store.kept_analysis import Fitted, keeper_of
 from docfreq_index.whoosh.store.segment_writing import Record
+from docfreq_index.whoosh.store.stored_text import as_text
 from docfreq_index.whoosh.store.writer import ParallelWriter, Writer
 
 log = logging.getLogger(__name__)
@@ -95,7 +98,7 @@ class Index(index.FileIndex):
         return Searcher(self, self.reader(), templates, **options)
 
     def counts(self, field: str | None = None, order: bool = False) -> Counts:
-        """The live documents' term counts, with their word order if asked and positions exist."""
+        """The live documents' term counts, with word order and layout if asked and known."""
         with self.reader() as reader:
             fields = FieldRoles.of(reader, self.settings)
             return self._counts(reader, fields, fields.one(field), order)
@@ -148,7 +151,7 @@ class Index(index.FileIndex):
             ids = read_ids(self.keeper.files, reader, fields.id)
             for number in ids if only is None else [number_of(only, ids)]:
                 stored = reader.stored_fields(number)
-                text, title = (_text(stored.get(each)) for each in (name, fields.title))
+                text, title = (as_text(stored.get(each)) for each in (name, fields.title))
                 yield Document(ids[number], text, title)
 
     def _counts(self, reader: Any, fields: FieldRoles, name: str, order: bool) -> Counts:
@@ -162,7 +165,7 @@ class Index(index.FileIndex):
     def _fit(self, reader: Any, fields: FieldRoles, name: str, settings: Settings) -> Analysis:
         if removed := self.keeper.in_force(reader.schema, "removed").get(name):
             log.warning("%s This fit sees only what is left.", removed.what_is_gone())
-        if last := self.keeper.ranking(reader.schema).get(name):
+        if isinstance(last := self.keeper.ranking(reader.schema).get(name), Prose):
             earlier = last.matcher.settings
             for choice in WORD_LISTS:
                 if (words := getattr(earlier, choice)) and not getattr(settings, choice):
@@ -170,7 +173,12 @@ class Index(index.FileIndex):
         counts = self._counts(reader, fields, name, order=True)
         as_analyzer(reader.schema[name].analyzer).check_suits(counts)
         analysis = detect.analyze(counts, settings)
-        self.keeper.keep(reader, name, "fitted", analysis, counts.content_hashes)
+        titles = {}
+        if fields.title and name in fields.prose[:1]:
+            titles[fields.title] = Affixes.find(counts.titles, analysis)
+        ngrams = ngrams_beside(reader, name) if name in fields.prose[:1] else []
+        fitted = Fitted(name, analysis, counts.content_hashes, titles, ngrams)
+        self.keeper.keep(reader, "fitted", fitted)
         return analysis
 
     def _remove(self, remove: Analysis | Mapping[str, Analysis]) -> None:
@@ -181,9 +189,4 @@ class Index(index.FileIndex):
             ).items():
                 if not isinstance(analysis, Analysis):
                     raise InputError(f"remove takes an Analysis, not {type(analysis).__name__}")
-                self.keeper.keep(reader, fields.one(name), "removed", analysis)
-
-
-def _text(value: Any) -> str:
-    """Whoosh also takes a field's value as a list of words."""
-    return " ".join(value) if isinstance(value, list | tuple) else str(value or "")
+                self.keeper.keep(reader, "removed", Fitted(fields.one(name), analysis))

@@ -10,6 +10,7 @@ from whoosh.matching import FilterMatcher, ListMatcher, WrappingMatcher
 from whoosh.searching import Searcher
 
 from docfreq_index.arrays import Bools, Floats, Ints
+from docfreq_index.ranking import Kind
 from docfreq_index.whoosh.search.weighting import FieldView, TemplateScorer
 from docfreq_index.whoosh.store.files import harmless
 from docfreq_index.whoosh.store.postings import place
@@ -19,9 +20,15 @@ from docfreq_index.whoosh.store.template_marks import JoinedMarks, Marks, among
 class Walker(Searcher):
     """A copy of one segment's searcher. Every kind of query gets its terms from `postings`."""
 
-    def __init__(self, searcher: Any, views: dict[str, FieldView], scored: bool = True) -> None:
+    def __init__(
+        self,
+        searcher: Any,
+        views: dict[str, FieldView],
+        scored: bool = True,
+        kind: Kind = Kind.SHORT,
+    ) -> None:
         self.__dict__.update(vars(searcher))
-        self._views, self._scored = views, scored
+        self._views, self._scored, self._kind = views, scored, kind
         self._met_template = self._real_only = self._alone = False
 
     def hits(self, q: Any, within: Ints | None) -> tuple[Ints, Floats, Bools]:
@@ -34,11 +41,27 @@ class Walker(Searcher):
                 "Whoosh failed on this query without the templates, so all hits are real"
             ):
                 real = among(documents, self.walk(q, documents)[0])
+                if isinstance(q, query.Sequence | query.SpanQuery) and not real.all():
+                    real |= among(documents, self._with_a_real_end(q))
         return documents, scores, real
+
+    def _with_a_real_end(self, q: Any) -> Ints:
+        """The documents in which a span starts or ends outside templates, as a label's value does."""
+        self._real_only, fields = False, {name for name, _ in q.iter_all_terms()}
+        ends = []
+        matcher = q.matcher(self, self.context())
+        while matcher.is_active():
+            spans = matcher.spans()
+            ends += [place(matcher.id(), at) for span in spans for at in (span.start, span.end)]
+            matcher.next()
+        places = np.unique(np.array(ends, np.int64))
+        for name in fields & self._views.keys():
+            places = places[self._views[name].marks_of(self.ixreader).is_real(places)]
+        return places >> 32
 
     def postings(self, fieldname: str, text: Any, weighting: Any = None, qf: int = 1) -> Any:
         view = self._views.get(fieldname)
-        if view and (bm25 := view.bm25(weighting or self.weighting)):
+        if view and (bm25 := view.bm25(weighting or self.weighting, self._kind)):
             scorer = TemplateScorer(view, bm25, self, text)
             matcher = self.ixreader.postings(fieldname, text, scorer=scorer)
         else:

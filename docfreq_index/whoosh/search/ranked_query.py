@@ -1,5 +1,7 @@
 """A query with its template-aware ranking worked out, for any of Whoosh's collectors to gather."""
 
+from collections import ChainMap
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -7,9 +9,10 @@ import numpy as np
 from whoosh import matching, query
 
 from docfreq_index.arrays import Ints
-from docfreq_index.ranking import demoted, pasted_terms
+from docfreq_index.ranking import LONG_QUERY, SHORTEST_WORDING, Intent, Kind, demoted, intents
 from docfreq_index.whoosh.search.array_scoring import NO_HITS, Evaluator, Scored
 from docfreq_index.whoosh.search.weighting import FieldView
+from docfreq_index.whoosh.store.analysed_fields import Prose
 
 
 class Ranked(query.WrappingQuery):
@@ -27,7 +30,7 @@ class Ranked(query.WrappingQuery):
 
     def fill(self, collector: Any) -> None:
         """Leave Whoosh's plain `TopCollector` as running it would, without a call for each hit."""
-        documents, scores, _ = self._hits.where(self._hits.real) if self._hide else self._hits
+        documents, scores, *_ = self._hits.where(self._hits.real) if self._hide else self._hits
         best = np.argsort(-scores, kind="stable")[: collector.limit]
         collector.items = list(zip(scores[best].tolist(), (-documents[best]).tolist(), strict=True))
         collector.total, collector.matcher = len(documents), _Listed([], [])
@@ -46,22 +49,47 @@ class Ranked(query.WrappingQuery):
         return _Listed(ids, scores)
 
     @cached_property
+    def intent(self) -> Intent:
+        """What the query is, going by its words in the analysed fields."""
+        found = [self._intent_in(v) for v in self._views.values() if isinstance(v.kept, Prose)]
+        kind = max((each.kind for each in found), key=lambda kind: kind.value, default=Kind.SHORT)
+        boosts = ChainMap(*(each.boosts for each in found)) if kind is Kind.LONG else {}
+        return Intent(kind, dict(boosts))
+
+    def _intent_in(self, view: FieldView) -> Intent:
+        name = view.kept.field
+        words = getattr(self.child, "sequences", {}).get(name) or list(_words(self.child, name))
+        # Matching takes longer than a simple search, and most queries cannot hold a passage.
+        if len(words) >= SHORTEST_WORDING:
+            discounted = [view.is_discounted(word.encode()) for word in words]
+            if any(
+                all(discounted[at : at + SHORTEST_WORDING])
+                for at in range(len(words) - SHORTEST_WORDING + 1)
+            ):
+                return intents([words], view.kept.weigh)[0]
+        return Intent(Kind.SHORT if len(words) < LONG_QUERY else Kind.LONG)
+
+    @cached_property
     def _hits(self) -> Scored:
-        terms = [leaf for leaf in self.child.leaves() if type(leaf) is query.Term]
-        pasted: set[str] = set()
-        for name, view in self._views.items():
-            words = getattr(self.child, "sequences", {}).get(name)
-            words = words or [term.text for term in terms if term.fieldname == name]
-            pasted |= pasted_terms(words, view.kept.matcher.mask)
-        documents, scores, real = NO_HITS
+        hits = NO_HITS
         if self._searcher.doc_count_all():
-            documents, scores, real = Evaluator(self._searcher, self._views, pasted).hits(
-                self.child
-            )
+            hits = Evaluator(self._searcher, self._views, self.intent).hits(self.child)
+        documents, scores, real, own = hits
+        real = real | (self.intent.kind is Kind.WORDING)
         if self.final:
             pairs = zip(documents.tolist(), scores.tolist(), strict=True)
             scores = np.array([self.final(self._searcher, *pair) for pair in pairs], float)
-        return Scored(documents, demoted(scores, real), real)
+        return Scored(documents, demoted(scores, real), real, own)
+
+
+def _words(q: Any, field: str) -> Iterator[str]:
+    """The words that a query looks for in a field, in order."""
+    if isinstance(q, query.Term | query.Phrase) and q.fieldname == field:
+        words = q.words if isinstance(q, query.Phrase) else [q.text]
+        yield from (word.decode() if isinstance(word, bytes) else str(word) for word in words)
+    elif not isinstance(q, query.Not):
+        for child in [q.a] if isinstance(q, query.AndNot) else q.children():
+            yield from _words(child, field)
 
 
 class _Listed(matching.ListMatcher):

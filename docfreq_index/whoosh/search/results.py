@@ -5,13 +5,16 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import batched, chain
 from typing import Any
 
 import numpy as np
 from whoosh import classify, highlight, query, searching
 
 from docfreq_index.arrays import Ints
+from docfreq_index.ranking import Kind
+from docfreq_index.whoosh.search.ranked_query import Ranked
+from docfreq_index.whoosh.store.analysed_fields import Prose
 from docfreq_index.whoosh.store.template_marks import among
 
 _SNIPPET = 160  # characters
@@ -25,7 +28,7 @@ class Hit(searching.Hit):
 
     @property
     def template_only(self) -> bool:
-        """Whether the document would not match without its template text."""
+        """Whether the query matched in a template, and in none of the document's own text."""
         return bool(among(self.docnum, self.results.template_only))
 
     def snippet(self) -> tuple[str, list[tuple[int, int]]]:
@@ -39,37 +42,70 @@ class Hit(searching.Hit):
         for name in fields:
             if line := hit.highlights(name, top=1):
                 return line  # type: ignore[no-any-return]
-        return " ".join(" ".join(self[name][: 4 * _SNIPPET] for name in fields).split())[
-            :_SNIPPET
-        ], []
+        own = (
+            self[name][start:end][: 4 * _SNIPPET]
+            for name in fields
+            for start, end in self._own(name, self[name])
+        )
+        return " ".join(" ".join(own).split())[:_SNIPPET], []
 
     def highlights(
         self, fieldname: str, text: str | None = None, *rest: Any, **options: Any
     ) -> Any:
-        """Snippets of real text, or of the template if nothing else matches."""
-        view = self.searcher.views.get(fieldname)
+        """Snippets of the document's own text, or of the template if nothing else matches."""
         text = self.get(fieldname) if text is None else text
-        if view and isinstance(text, str):
-            edges = list(chain.from_iterable(view.kept.matcher.spans(text)))
+        if isinstance(text, str) and (own := self._own(fieldname, text)) != [(0, len(text))]:
             highlighter = copy.copy(self.results.highlighter)
             score = highlighter.scorer
-
-            def score_real(fragment: Any) -> Any:
-                real = any(bisect_right(edges, t.startchar) % 2 == 0 for t in fragment.matches)
-                return score(fragment) if real else -np.inf
-
-            highlighter.scorer = score_real
+            highlighter.scorer = lambda fragment: (
+                score(fragment) if _clip(fragment, own) else -np.inf
+            )
             if snippets := highlighter.highlight_hit(self, fieldname, text, *rest, **options):
                 return snippets
         return super().highlights(fieldname, text, *rest, **options)
+
+    def _own(self, fieldname: str, text: str) -> list[tuple[int, int]]:
+        """The stretches of a text between its templates, unless the query is for a template."""
+        view, edges = self.searcher.views.get(fieldname), [0]
+        if view and isinstance(view.kept, Prose) and self.results.kind is not Kind.WORDING:
+            edges += chain.from_iterable(view.kept.matcher.spans(text))
+        return list(batched([*edges, len(text)], 2, strict=True))  # type: ignore[arg-type]
+
+
+def _clip(fragment: Any, own: list[tuple[int, int]]) -> bool:
+    """Narrow a fragment to the own text around its real matches, if it has any.
+
+    A match in a label stays with the value that follows it on the same line.
+    """
+    text = fragment.text
+    homes = [
+        (start, end)
+        for token in fragment.matches
+        for start, end in own[: bisect_right(own, (token.startchar, len(text)))][-1:]
+        if token.startchar < end
+    ]
+    if not homes:
+        return False
+    start, end = homes[0][0], min(homes[-1][1], fragment.endchar)
+    for token in reversed(fragment.matches):
+        if token.startchar < start and not re.search(r"\w|\n", text[token.endchar : start]):
+            start = token.startchar
+    start = max(start, fragment.startchar)
+    stretch = text[start:end]
+    fragment.startchar = start = end - len(stretch.lstrip())
+    fragment.endchar = end = start + len(stretch.strip())
+    fragment.matches = [token for token in fragment.matches if start <= token.startchar < end]
+    return True
 
 
 class Results(searching.Results):
     """`template_only` holds the numbers of all documents that match only through a template."""
 
-    def __init__(self, results: Any, q: Any, template_only: Ints) -> None:
+    def __init__(self, results: Any, q: Any) -> None:
         self.__dict__.update(vars(results), q=q)
-        self.template_only = template_only
+        ranked = results.q if isinstance(results.q, Ranked) else None
+        self.template_only: Ints = ranked.template_only if ranked else np.empty(0, np.int64)
+        self.kind = ranked.intent.kind if ranked else Kind.SHORT
 
     def __getitem__(self, n: int | slice) -> Any:
         found = super().__getitem__(n)

@@ -7,20 +7,20 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import Any, Protocol
 
-import numpy as np
-from whoosh import classify, collectors, qparser, query, searching
+from whoosh import classify, collectors, qparser, query, searching, spelling
 
 from docfreq_index.errors import InputError
 from docfreq_index.ranking import Mode
 from docfreq_index.settings import Settings
 from docfreq_index.whoosh.field_roles import FieldRoles
-from docfreq_index.whoosh.search.key_terms import Expander
 from docfreq_index.whoosh.search.ranked_query import Ranked
 from docfreq_index.whoosh.search.results import Results
+from docfreq_index.whoosh.search.vocabulary import Expander, WeightedReader
 from docfreq_index.whoosh.search.weighting import open_views
+from docfreq_index.whoosh.store.analysed_fields import Prose, Weighed
 from docfreq_index.whoosh.store.counting import number_of, read_ids
 from docfreq_index.whoosh.store.files import harmless
-from docfreq_index.whoosh.store.kept_analysis import Keeper, Kept
+from docfreq_index.whoosh.store.kept_analysis import Keeper
 
 KeyTerms = list[tuple[str, float]]
 _KEY_TERMS = 25  # as in Lucene's MoreLikeThis; Whoosh's default is 5
@@ -38,6 +38,7 @@ class Searcher(searching.Searcher):
 
     def __init__(self, ix: Attached, reader: Any, templates: Mode, **options: Any) -> None:
         super().__init__(reader, fromindex=ix, **options)
+        vars(self).pop("corrector", None)  # Whoosh sets the reader's own, which hides ours
         self.templates = templates
         self._keeper = ix.keeper
         self._analyses = self._ranking()
@@ -45,9 +46,7 @@ class Searcher(searching.Searcher):
         self._report()
 
     def search(self, q: Any, **options: Any) -> Results:
-        results = super().search(q, **options)
-        ranked = isinstance(results.q, Ranked)
-        return Results(results, q, results.q.template_only if ranked else np.empty(0, np.int64))
+        return Results(super().search(q, **options), q)
 
     def search_with_collector(self, q: Any, collector: Any, context: Any = None) -> None:
         if not self.views or not self._may_meet_template(q):
@@ -90,6 +89,32 @@ class Searcher(searching.Searcher):
         expander.add_own_text(text)
         return list(expander.expanded_terms(numterms, normalize))
 
+    def corrector(self, fieldname: str) -> Any:
+        """Spelling suggestions by weighted frequency. Under `hide`, only of words in real use."""
+        if fieldname not in self.views:
+            return self.ixreader.corrector(fieldname)
+        return spelling.ReaderCorrector(
+            self._weighted(fieldname), fieldname, self.schema[fieldname]
+        )
+
+    def suggest(
+        self, fieldname: str, text: str, limit: int = 5, maxdist: int = 2, prefix: int = 0
+    ) -> list[str]:
+        return list(self.corrector(fieldname).suggest(text, limit, maxdist, prefix))
+
+    def correct_query(
+        self, q: Any, qstring: str, correctors: Any = None, *rest: Any, **options: Any
+    ) -> Any:
+        ours = {name: self.corrector(name) for name in self.views}
+        return super().correct_query(q, qstring, ours | (correctors or {}), *rest, **options)
+
+    def most_frequent_terms(
+        self, fieldname: str, number: int = 5, prefix: str = ""
+    ) -> list[tuple[float, bytes]]:
+        """As the reader's, by weighted frequency. With a prefix, this completes a word."""
+        reader = self._weighted(fieldname) if fieldname in self.views else self.ixreader
+        return list(reader.most_frequent_terms(fieldname, number, prefix))
+
     def up_to_date(self) -> bool:
         """Whether there has been neither a commit nor a refit since this searcher was opened."""
         return bool(super().up_to_date()) and _stamps(self._ranking()) == _stamps(self._analyses)
@@ -126,7 +151,7 @@ class Searcher(searching.Searcher):
         return self.search(query.Or(terms), limit=limit, mask={number})
 
     @cached_property
-    def removed(self) -> dict[str, Kept]:
+    def removed(self) -> dict[str, Prose]:
         """By field, the analyses whose templates the writers leave out."""
         return self._keeper.in_force(self.schema, "removed")
 
@@ -157,6 +182,9 @@ class Searcher(searching.Searcher):
         q.sequences = sequences  # with its repeats, a pasted template is easier to recognise
         return q
 
+    def _weighted(self, fieldname: str) -> WeightedReader:
+        return WeightedReader(self.ixreader, self.views[fieldname], hide=self.templates == "hide")
+
     def _subsearcher(self, reader: Any) -> Any:
         return _SegmentSearcher(reader, self)
 
@@ -166,7 +194,7 @@ class Searcher(searching.Searcher):
         name = getattr(q, "fieldname", None)  # some span queries show no field and no children
         return name in self.views if name else not isinstance(q, query.Every)
 
-    def _ranking(self) -> dict[str, Kept]:
+    def _ranking(self) -> dict[str, Weighed]:
         with harmless("The index's analysis could not be read"):
             return self._keeper.ranking(self.schema)
         return {}
@@ -182,6 +210,10 @@ class Searcher(searching.Searcher):
             if view.refit_due:
                 message = f"A refit is due: many documents have a new {name!r} since the last."
                 say(message, view.kept.stamp)
+            if isinstance(view.kept, Prose) and view.kept.is_format_1:
+                say(
+                    f"An earlier release analysed {name!r}. It works, but a refit would rank better."
+                )
 
 
 class _SegmentSearcher(searching.Searcher):
@@ -198,5 +230,5 @@ class _SegmentSearcher(searching.Searcher):
         return object.__getattribute__(self, name)
 
 
-def _stamps(analyses: dict[str, Kept]) -> dict[str, str]:
+def _stamps(analyses: dict[str, Weighed]) -> dict[str, str]:
     return {name: kept.stamp for name, kept in analyses.items()}

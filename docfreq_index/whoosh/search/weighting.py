@@ -1,4 +1,4 @@
-"""A field's postings with the templates taken out, and BM25F on them."""
+"""A field's postings with shared text discounted, and BM25F on them."""
 
 import math
 from bisect import bisect_left
@@ -10,10 +10,12 @@ import numpy as np
 from whoosh.scoring import BM25F, BaseScorer, MultiWeighting
 
 from docfreq_index.arrays import Floats, Ints
-from docfreq_index.ranking import BM25
+from docfreq_index.detect.weights import FLOOR
+from docfreq_index.ranking import BM25, Discounted, Kind, TermStatistics, usual_discount
+from docfreq_index.whoosh.store.analysed_fields import Weighed
 from docfreq_index.whoosh.store.blocks import BlockReader, Entry
 from docfreq_index.whoosh.store.files import harmless
-from docfreq_index.whoosh.store.kept_analysis import Keeper, Kept, keeper_of
+from docfreq_index.whoosh.store.kept_analysis import Keeper, keeper_of
 from docfreq_index.whoosh.store.postings import deleted_in
 from docfreq_index.whoosh.store.template_marks import JoinedMarks, Marks, among
 
@@ -26,7 +28,7 @@ class TermPostings(NamedTuple):
     documents: Ints
     weights: Floats
     values: list[bytes]
-    real_share: Floats  # the part of each count that is not template
+    discounted: Discounted
 
 
 class FieldView:
@@ -35,12 +37,12 @@ class FieldView:
     Like Whoosh's own statistics, these count a deleted document until its segment is merged.
     """
 
-    def __init__(self, reader: Any, kept: Kept, marks: dict[Any, Marks]) -> None:
+    def __init__(self, reader: Any, kept: Weighed, marks: dict[Any, Marks]) -> None:
         self.kept = kept
         self.marks = marks  # by the reader of each segment
         self._reader = reader
         self._n_documents = reader.doc_count_all()  # a sum over segments, which each of them needs
-        self._real_df: dict[bytes, int] = {}
+        self._statistics: dict[bytes, TermStatistics] = {}
         self._entries: dict[bytes, dict[Any, Entry]] = {}
         self._joined: dict[Any, JoinedMarks] = {}
 
@@ -56,19 +58,32 @@ class FieldView:
     def df(self, term: bytes) -> int:
         return sum(entry.df for entry in self._entries_of(term).values())
 
+    def statistics(self, term: bytes) -> TermStatistics:
+        if (known := self._statistics.get(term)) is None:
+            df = self.df(term)
+            known = TermStatistics(df, df, 0)
+            if self.is_discounted(term):
+                _, discounts, real = self.marks_of(self._reader).marked(term)[1]
+                usual = usual_discount(discounts.sum(), np.minimum(discounts, 1).sum())
+                known = TermStatistics(df, df - len(real) + int(real.sum()), usual)
+            self._statistics[term] = known
+        return known
+
     def real_df(self, term: bytes) -> int:
-        if term not in self._real_df:
-            self._real_df[term] = self.df(term) - sum(
-                marks.n_template_only(term) for marks in self.marks.values() if term in marks
-            )
-        return self._real_df[term]
+        return int(self.statistics(term).real_df)
 
-    def real_cf(self, term: bytes) -> float:
-        """Whoosh's collection frequency, which holds boosts, less the template's occurrences."""
-        template = sum(marks.template_count(term) for marks in self.marks.values())
-        return float(max(self._reader.frequency(self.kept.field, term) - template, 1))
+    def is_discounted(self, term: bytes) -> bool:
+        return any(term in marks for marks in self.marks.values())
 
-    def bm25(self, weighting: Any) -> BM25 | None:
+    def weighted_cf(self, term: bytes) -> float:
+        """Whoosh's collection frequency, which holds boosts, less the discounts."""
+        frequency = float(self._reader.frequency(self.kept.field, term))
+        if not self.is_discounted(term):
+            return frequency
+        discounts = self.marks_of(self._reader).marked(term)[1].discounts
+        return max(frequency - float(discounts.sum(dtype=float)), FLOOR)
+
+    def bm25(self, weighting: Any, kind: Kind = Kind.SHORT) -> BM25 | None:
         """The formula with the application's parameters, or None if it uses another model."""
         name = self.kept.field
         if type(weighting) is MultiWeighting:
@@ -78,7 +93,7 @@ class FieldView:
         if not plain or not self._reader.schema[name].scorable:
             return None
         b = weighting._field_B.get(name, weighting.B)
-        return BM25(self._n_documents, self._mean_length, b, weighting.K1)
+        return BM25(self._n_documents, *self._means, self._graded, kind, b, weighting.K1)
 
     def marks_of(self, reader: Any) -> JoinedMarks:
         """The marks of the whole index or of one segment, by that reader's document numbers."""
@@ -104,18 +119,19 @@ class FieldView:
                 weights += found[1]
                 values += found[2]
         numbers = np.array(documents, np.int64)
-        share = self.marks_of(reader).real_share(term, numbers)
-        return TermPostings(numbers, np.array(weights), values, share)
+        discounted = self.marks_of(reader).discounted(term, numbers)
+        return TermPostings(numbers, np.array(weights), values, discounted)
 
     def scores(self, bm25: BM25, reader: Any, term: bytes, postings: TermPostings) -> Floats:
         lengths = self.marks_of(reader).lengths[postings.documents]
-        return bm25.scores(postings.weights, postings.real_share, lengths, self.real_df(term))
+        return bm25.scores(postings.weights, postings.discounted, lengths, self.statistics(term))
 
     def _entries_of(self, term: bytes) -> dict[Any, Entry]:
         """By segment. One look-up in each serves the df, the order of clauses and the postings."""
         if (entries := self._entries.get(term)) is None:
             if len(self._entries) > _REMEMBERED_TERMS:  # a searcher may be open for days
                 self._entries.clear()
+                self._statistics.clear()
             found = ((leaf, blocks.entry(term)) for leaf, blocks in self._blocks.items())
             entries = self._entries[term] = {leaf: entry for leaf, entry in found if entry}
         return entries
@@ -125,10 +141,15 @@ class FieldView:
         return {leaf: BlockReader(leaf, self.kept.field) for leaf in self.marks}
 
     @cached_property
-    def _mean_length(self) -> float:
-        template = sum(marks.n_template_tokens for marks in self.marks.values())
-        tokens = self._reader.field_length(self.kept.field) - template
-        return float(tokens / max(self._n_documents, 1))
+    def _means(self) -> tuple[float, float]:
+        """Of the documents' weighted lengths, and of their discounts."""
+        n = max(self._n_documents, 1)
+        discount = sum(marks.total_discount for marks in self.marks.values())
+        return (self._reader.field_length(self.kept.field) - discount) / n, discount / n
+
+    @cached_property
+    def _graded(self) -> bool:
+        return any(marks.graded for marks in self.marks.values())
 
 
 def _in_segment(ascending: list[int], leaf: Any, start: int) -> list[int]:
@@ -136,7 +157,7 @@ def _in_segment(ascending: list[int], leaf: Any, start: int) -> list[int]:
     return [number - start for number in ascending[first:stop]] if start else ascending[:stop]
 
 
-def open_views(keeper: Keeper, reader: Any, analyses: dict[str, Kept]) -> dict[str, FieldView]:
+def open_views(keeper: Keeper, reader: Any, analyses: dict[str, Weighed]) -> dict[str, FieldView]:
     views = {}
     for name, kept in analyses.items():
         with harmless(f"The field {name!r} is ranked with its templates"):
@@ -145,10 +166,10 @@ def open_views(keeper: Keeper, reader: Any, analyses: dict[str, Kept]) -> dict[s
 
 
 class TemplateBM25F(BM25F):
-    """BM25F without template occurrences, for a searcher of an index that is not attached.
+    """BM25F with shared text discounted, for a searcher of an index that is not attached.
 
-    A weighting model sees only single terms. To demote the hits of phrases, prefixes and
-    conjunctions as well, search through `attach(ix)`.
+    A weighting model sees only single terms, so it takes every query for a short one and puts no
+    hit last. To demote template-only hits, search through `attach(ix)`.
     """
 
     def __init__(self, ix: Any, B: float = 0.75, K1: float = 1.2, **field_b: float) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from whoosh import analysis, fields, formats
 from whoosh.codec.whoosh3 import W3Codec
 
-from docfreq_index.arrays import Bools, Ints
+from docfreq_index.arrays import Ints, owners, ranges
 from docfreq_index.counts import Counts
 from docfreq_index.detect import Matcher
 from docfreq_index.errors import InputError
@@ -17,9 +17,10 @@ from docfreq_index.parallel import batched
 from docfreq_index.sources import Document
 from docfreq_index.text import Analyzer, Tokens, as_analyzer
 from docfreq_index.text.custom import WhooshAnalyzer, steps_of
+from docfreq_index.whoosh.store.analysed_fields import Weighed
 from docfreq_index.whoosh.store.counting import cache_postings
 from docfreq_index.whoosh.store.files import Files, harmless
-from docfreq_index.whoosh.store.postings import Postings
+from docfreq_index.whoosh.store.postings import Postings, place
 from docfreq_index.whoosh.store.segment_writing import Record, pack_stored, write_segment
 from docfreq_index.whoosh.store.template_marks import Marks
 
@@ -80,13 +81,13 @@ class Batch:
         files: Files,
         segment: Any,
         removing: Mapping[str, Matcher],
-        ranking: Mapping[str, tuple[Matcher, Ints | None]],
+        ranking: Mapping[str, Weighed],
     ) -> dict[str, Marks]:
         """Write the segment and its caches, and return the marks of each field in `ranking`.
 
         Args:
             removing: By field, what recognises the templates to leave out.
-            ranking: By field, what recognises those to mark, and the documents that it has seen.
+            ranking: By field, how to weigh what is left.
         """
         names = sorted({name for record in self._records for name in record})
         postings, marks = {}, {}
@@ -94,23 +95,30 @@ class Batch:
             if type(self._schema[name]) is fields.ID:
                 postings[name] = self._ids(name)
                 continue
-            counts, remover = self.counts(name), removing.get(name)
+            counts, firsts = self.counts(name), self._first_positions(name)
             assert counts.order is not None
-            removed = _template_mask(remover, counts)
+            removed = removing[name].match(counts).mask if name in removing else None
             tokens = Tokens(counts.terms, counts.order, counts.lengths)
-            postings[name] = Postings.invert(tokens, self._first_positions(name), ~removed)
-            if name in ranking:
-                matcher, seen = ranking[name]
-                with harmless("The next searcher will match these documents"):
-                    mask = removed if matcher is remover else _template_mask(matcher, counts)
-                    marks[name] = Marks.find(postings[name], matcher, seen, mask[~removed])
+            postings[name] = Postings.invert(tokens, firsts, None if removed is None else ~removed)
+            if not (weighed := ranking.get(name)):
+                continue
+            with harmless("The next searcher will match these documents"):
+                if removed is None and self._schema[name].stored and self._has_positions(name):
+                    places = place(owners(counts.lengths), ranges(firsts, counts.lengths))
+                    marks[name] = weighed.mark(counts, places)
+                else:  # a later merge will know no more than the segment holds, so nor must this
+                    written = self._as_written(name, postings[name])
+                    marks[name] = weighed.mark_postings(self._schema, written, self._texts, True)
         write_segment(storage, segment, self._schema, self.stored, postings.items())
         for name, each in postings.items():
-            has_positions = self._schema[name].supports("positions")
-            cache_postings(
-                files, segment, name, each if has_positions else replace(each, positions=None)
-            )
+            cache_postings(files, segment, name, self._as_written(name, each))
         return marks
+
+    def _has_positions(self, name: str) -> bool:
+        return bool(self._schema[name].supports("positions"))
+
+    def _as_written(self, name: str, postings: Postings) -> Postings:
+        return postings if self._has_positions(name) else replace(postings, positions=None)
 
     def _texts(self, name: str) -> list[str]:
         return [record.get(name) or "" for record in self._records]
@@ -132,13 +140,6 @@ class Batch:
 
 def new_segment(storage: Any, indexname: str) -> Any:
     return W3Codec().new_segment(storage, indexname)
-
-
-def _template_mask(matcher: Matcher | None, counts: Counts) -> Bools:
-    """Which tokens of the new documents are template. No other code here decides that."""
-    mask = matcher.match(counts).mask if matcher else np.zeros(counts.lengths.sum(), bool)
-    assert mask is not None
-    return mask
 
 
 def _tokenizer(field: Any, texts: list[str]) -> Analyzer:

@@ -14,6 +14,7 @@ from docfreq_index.storage import Format
 from docfreq_index.text import as_analyzer
 from docfreq_index.whoosh.store.files import Files
 from docfreq_index.whoosh.store.postings import Postings, deleted_in, read_postings, segments_of
+from docfreq_index.whoosh.store.stored_text import layout_of, stored_texts
 
 _COUNTS = Format("segment's counts", 1, compress=False)
 _POSITIONS = Format("segment's positions", 1, compress=False)
@@ -47,17 +48,16 @@ def cache_postings(files: Files, segment: Any, field: str, postings: Postings) -
 
 
 def read_counts(files: Files, reader: Any, field: str, ids: list[str], order: bool) -> Counts:
-    """The counts of the live documents, whose `ids` these are."""
-    order = order and reader.schema[field].supports("positions")
+    """The counts of the live documents, whose `ids` these are. With order comes any layout."""
     parts, unused = [], iter(ids)
     for leaf in segments_of(reader):
         live = _live(cached_postings(files, leaf, field, order), deleted_in(leaf))
-        columns = owners(live.df)[live.tokens()[0]] if order else None
-        parts.append(
-            Counts(live.matrix(), live.terms, islice(unused, live.n_documents), order=columns)
-        )
+        parts.append(live.in_order(islice(unused, live.n_documents))[0])
     counts = parts[0] if len(parts) == 1 else Counts.merge(parts)
     counts.analyzer = as_analyzer(reader.schema[field].analyzer)
+    if counts.order is not None and reader.schema[field].stored and len(counts):
+        texts = stored_texts(reader, field, reader.all_doc_ids())
+        counts.layout = layout_of(counts, texts, counts.analyzer, fast=True)
     return counts
 
 

@@ -81,15 +81,16 @@ class Files:
             return None
 
     def cache(self, name: str, format_: Format, header: Mapping[str, Any], arrays: Arrays) -> None:
-        """Save integers that can be worked out again, if possible. Checksums catch a torn write."""
+        """Save arrays that can be worked out again, if possible. Checksums catch a torn write."""
         if self._storage.readonly:
             return
         narrowed = {
             key: array.astype(np.min_scalar_type(-1 - int(array.max(initial=0))))
             for key, array in arrays.items()
+            if array.dtype.kind != "f"
         }
         try:
-            self._write(name, as_bytes(format_, header, narrowed))
+            self._write(name, as_bytes(format_, header, {**arrays, **narrowed}))
         except OSError as error:
             log.debug("Could not cache %s: %s", name, error)
             self._discard(name)

@@ -11,6 +11,7 @@ import scipy.sparse as sp
 from whoosh.util.numeric import byte_to_length
 
 from docfreq_index.arrays import Bools, Ints, Sparse, offsets, owners, ranges
+from docfreq_index.counts import Counts
 from docfreq_index.text import Tokens
 from docfreq_index.whoosh.store.blocks import BlockReader
 
@@ -57,13 +58,15 @@ class Postings:
         entries = (self.counts.astype(np.int32), self.documents, offsets(self.df).astype(np.int32))
         return sp.csc_array(entries, (self.n_documents, len(self.terms)))
 
-    def tokens(self) -> tuple[Ints, Ints]:
-        """The posting and the `place` of every occurrence, in reading order."""
-        assert self.positions is not None
+    def in_order(self, ids: Iterable[str] | None = None) -> tuple[Counts, Ints | None]:
+        """The counts, and where positions are known, their word order and each token's `place`."""
+        if self.positions is None:
+            return Counts(self.matrix(), self.terms, ids), None
         posting = owners(self.counts)
         places = place(self.documents[posting], self.positions)
         reading = np.argsort(places, kind="stable")
-        return posting[reading], places[reading]
+        order = owners(self.df)[posting[reading]]
+        return Counts(self.matrix(), self.terms, ids, order=order), places[reading]
 
 
 def place(documents: Any, positions: Any) -> Any:

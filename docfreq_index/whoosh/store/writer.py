@@ -15,15 +15,20 @@ from whoosh.multiproc import MpWriter
 from whoosh.reading import SegmentReader
 from whoosh.writing import IndexingError, SegmentWriter
 
+from docfreq_index.arrays import Bools
+from docfreq_index.counts import Counts
 from docfreq_index.detect import Matcher
 from docfreq_index.errors import DocfreqError
+from docfreq_index.text import Tokens, as_analyzer
 from docfreq_index.whoosh.field_roles import id_field, is_text
+from docfreq_index.whoosh.store.analysed_fields import Weighed
 from docfreq_index.whoosh.store.bulk import Batch, in_batches, new_segment, suits_arrays
 from docfreq_index.whoosh.store.counting import FEW_POSTINGS, cache_postings
 from docfreq_index.whoosh.store.files import harmless
-from docfreq_index.whoosh.store.kept_analysis import Keeper, Kept
+from docfreq_index.whoosh.store.kept_analysis import Keeper
 from docfreq_index.whoosh.store.postings import PostingsBuilder
 from docfreq_index.whoosh.store.segment_writing import Record
+from docfreq_index.whoosh.store.stored_text import layout_of
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +56,7 @@ class Writer(SegmentWriter):
         self._old_segments = {segment.segment_id() for segment in self.segments}
         self._new_segments: list[Any] = []
         self._whole_segments: list[Any] = []
-        self._analyses: dict[str, Kept] = {}
+        self._analyses: dict[str, Weighed] = {}
         with harmless("These documents will be indexed with their templates"):
             for name, kept in keeper.in_force(self.schema, "removed").items():
                 self.schema = _removing(self.schema, name, kept.matcher)
@@ -76,7 +81,7 @@ class Writer(SegmentWriter):
                 self._keeper.files,
                 segment,
                 {name: kept.matcher for name, kept in removed.items()},
-                {name: (kept.matcher, kept.seen) for name, kept in ranking.items()},
+                ranking,
             )
             for name, each in marks.items():
                 self._keeper.save_marks(segment, ranking[name], each)
@@ -141,13 +146,17 @@ class Writer(SegmentWriter):
             postings = builder.build(segment.doc_count_all())
             cache_postings(self._keeper.files, segment, name, replace(postings, positions=None))
             if name in self._analyses:
-                self._keeper.mark(segment, self._analyses[name], postings)
+                with self._opened(segment) as reader:
+                    self._keeper.mark(reader, self._analyses[name], postings)
 
     def _record_workers(self, segment: Any) -> None:
         """Match a segment that another process wrote, as with `multisegment=True`."""
         for kept in self._keeper.ranking(self._stock_schema).values():
-            with closing(SegmentReader(self.storage, self.schema, segment)) as reader:
+            with self._opened(segment) as reader:
                 self._keeper.marks(reader, kept)
+
+    def _opened(self, segment: Any) -> Any:
+        return closing(SegmentReader(self.storage, self._stock_schema, segment))
 
 
 class ParallelWriter(Writer, MpWriter):
@@ -222,6 +231,7 @@ class _Removing:
 
     def __init__(self, analyzer: Any, matcher: Matcher) -> None:
         self._analyzer = analyzer
+        self._twin = as_analyzer(analyzer)
         self._matcher = matcher
 
     def __call__(self, text: str, **options: Any) -> Any:
@@ -230,9 +240,16 @@ class _Removing:
             return stream
         tokens = [token.copy() for token in stream if not token.stopped]
         with harmless("A document is indexed with its templates"):
-            mask = self._matcher.mask([token.text for token in tokens])
+            mask = self._mask(text, [token.text for token in tokens])
             tokens = [token for token, cut in zip(tokens, mask, strict=True) if not cut]
         return iter(tokens)
+
+    def _mask(self, text: str, terms: list[str]) -> Bools:
+        counts = Counts.from_tokens(Tokens.of([terms]))
+        counts.layout = layout_of(counts, [text], self._twin, fast=False)
+        mask = self._matcher.match(counts).mask
+        assert mask is not None
+        return mask
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._analyzer, name)

@@ -1,0 +1,99 @@
+"""What each occurrence of a word is worth to ranking, by how many documents share its passage.
+
+Ten words that always come together are one piece of evidence, not ten. Of N documents, an
+occurrence in a passage that c of them share counts as
+
+    (ln((N + 1) / c) / ln(N + 1)) ** POWER
+
+which is 1 for text that is the document's alone, and never quite 0. The constants were chosen on
+the collections of docs/results.md, whose figures change little near these values.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import scipy.sparse as sp
+
+from docfreq_index.arrays import Bools, Floats, Ints, Sparse, owners
+from docfreq_index.counts import Counts
+from docfreq_index.detect.matcher import Match, Matcher
+
+POWER = 3
+PASSAGE_WORTH = 4  # words: a shared passage that is no template is worth at least so many
+FLOOR = 1e-6  # what an occurrence that is cut outright is worth, so that its hits stay in order
+
+
+@dataclass(frozen=True)
+class Weights:
+    """The worth of the occurrences in some documents. Matrices have the shape of their counts.
+
+    Attributes:
+        template: The occurrences that are template, as in `Match.matrix`.
+        discounts: What is taken off each count. It has an entry wherever `template` has.
+        graded: Whether copies were known. If not, template is worth nothing and all else 1.
+        mask, tokens, shared: For each token, whether it is template, what it is worth, and whether
+            it is in a template or other shared passage. None without word order.
+    """
+
+    template: Sparse
+    discounts: Sparse
+    graded: bool = False
+    mask: Bools | None = None
+    tokens: Floats | None = None
+    shared: Bools | None = None
+
+    @classmethod
+    def of(cls, matcher: Matcher, counts: Counts) -> Self:
+        """Weigh any documents, seen or not."""
+        match = matcher.match(counts)
+        if match.mask is None or getattr(match, "copies", None) is None:
+            return cls.cut(match.matrix, match.mask)
+        tokens = _graded(match, matcher, counts)
+        discounts = matrix_of(counts, np.flatnonzero(tokens < 1), 1 - tokens)
+        return cls(
+            match.matrix, discounts, True, match.mask, tokens, match.mask | (match.copies > 0)
+        )
+
+    @classmethod
+    def cut(cls, template: Sparse, mask: Bools | None = None) -> Self:
+        """The hard cut: these occurrences are worth nothing, and all others 1."""
+        tokens = None if mask is None else 1.0 - mask
+        return cls(template, template.astype(float), False, mask, tokens, mask)
+
+
+def matrix_of(counts: Counts, chosen: Ints, values: Floats | Ints) -> Sparse:
+    """Documents × terms: the sum of the values of some of the tokens."""
+    assert counts.order is not None
+    cells = owners(counts.lengths)[chosen], counts.order[chosen]
+    return sp.csr_array((values[chosen], cells), counts.matrix.shape)
+
+
+def _graded(match: Match, matcher: Matcher, counts: Counts) -> Floats:
+    assert match.mask is not None
+    at = np.flatnonzero((match.copies > 0) | match.mask)
+    cut, copies, columns = match.mask[at], match.copies[at], counts.order[at]
+    documents = owners(counts.lengths)[at]
+    n = matcher.n_documents + 1
+    rarity = (np.log(n / np.clip(copies, 1, n - 1)) / np.log(n)) ** POWER
+
+    apart = (np.diff(at, prepend=-2) > 1) | (np.diff(documents, prepend=-1) > 0)
+    sizes = np.diff(np.flatnonzero(apart | np.diff(cut, prepend=False)), append=len(at))
+    content = np.clip(PASSAGE_WORTH / np.repeat(sizes, sizes), rarity, 1)
+    # A document with no text of its own, such as one of many copies, is still about something.
+    best = np.where(np.bincount(documents, minlength=len(counts)) < counts.lengths, 1.0, FLOOR)
+    np.maximum.at(best, documents[~cut], content[~cut])
+    content /= best[documents]
+    # Passages are matched whatever their numbers, so those may well be the document's own.
+    exempt = counts.is_number[columns] | _vouched_for(match.templates[at], columns, matcher, counts)
+
+    weights = np.ones(len(match.mask))
+    weights[at] = np.where(cut, np.where(copies > 1, rarity, 0), np.where(exempt, 1, content))
+    return weights
+
+
+def _vouched_for(templates: Ints, columns: Ints, matcher: Matcher, counts: Counts) -> Bools:
+    """Which tokens the settings call content, by `disable` or `protect`."""
+    disabled = np.array([*(status == "disabled" for status in matcher.statuses), False])
+    protected = [counts.columns[term] for term in matcher.protected if term in counts.columns]
+    return np.asarray(disabled[templates] | np.isin(columns, protected))
