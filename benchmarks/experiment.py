@@ -1,6 +1,7 @@
-"""Every method on every judged collection, as the tables of docs/results.md, and then the speed.
+"""Search quality on the judged collections, as the tables of docs/results.md, and then the speed.
 
-Add `--write` to put the tables into that page, or `--speed` for the speed alone.
+Add `--write` to put the tables into that page, `--all` to print every system on every collection,
+or `--speed` for the speed alone.
 """
 
 import subprocess
@@ -8,33 +9,47 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 from whoosh import fields, index, query
 
 from benchmarks.harness import DOCFREQ, best_times, data_folder, header, records, row
 from docfreq_index import Settings
 from docfreq_index.experiment import Experiment, Plan, run_experiment
-from docfreq_index.experiment.significance import LEVEL
+from docfreq_index.experiment.significance import compare
 from docfreq_index.loading import load_counts
 from docfreq_index.sources import read_qrels, read_queries
 
-COLLECTIONS = (
-    *("bugs-seamonkey", "bugs-hadoop", "cacm"),
-    *("cranfield-planted", "cisi-planted", "med-planted"),
-    *("cranfield", "cisi", "med", "jsquad"),
-)
+SITES = [
+    f"web/{name}"
+    for name in (
+        *("buildbot", "cargo", "cmake", "eigen", "erlang", "groonga"),
+        *("gtk4", "junit", "rust-example", "scrapy", "twisted"),
+    )
+]
+BUGS = ["bugs-seamonkey", "bugs-hadoop", "bugs-eclipse"]
+PLANTED = ["cranfield-planted", "cisi-planted", "med-planted"]
+CLEAN = ["cranfield", "cisi", "med", "cacm", "jsquad"]
+GROUPS = {
+    "11 sites": SITES,
+    **{name: [name] for name in BUGS},
+    "3 planted": PLANTED,
+    "5 clean": CLEAN,
+}
+SYSTEMS = ["keep", "demote", "cut", "shingles", "katz-paper"]
+B_VALUES = [0, 0.15, 0.3, 0.45, 0.6, 0.75, 0.9, 1]
 MEASURE = "nDCG@10"
 PAGE = Path(__file__).parents[1] / "docs" / "results.md"
 MARKER = "<!-- Below this line: the output of the benchmark. -->\n"
 
 
-def run(name: str) -> Experiment:
+def run(name: str, plan: Plan) -> Experiment:
     folder = data_folder() / name
     settings = Settings(analyzer="japanese" if name == "jsquad" else "standard")
     return run_experiment(
         load_counts([folder / "docs.jsonl.gz"], settings),
         read_queries(folder / "queries.tsv"),
         read_qrels(folder / "qrels.txt"),
-        Plan(leave_out_own=name.startswith("bugs-")),
+        plan.replace(leave_out_own=name in BUGS),
         settings,
     )
 
@@ -44,52 +59,47 @@ def table(title: str, rows: list[dict[str, str]]) -> str:
     return f"\n## {title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def marked(system: dict, measure: str) -> str:
-    p = system[f"{measure} p_holm"]
-    mark = "" if p is None or p >= LEVEL else " ▲" if system[f"{measure} change"] > 0 else " ▼"
-    return f"{system[measure]:.3f}{mark}"
-
-
-def default_row(name: str, result: Experiment) -> dict[str, str]:
-    keep, demote = result.rows[:2]
-    keys = "change", "low", "high", "better", "worse", "p_holm"
-    change, low, high, better, worse, p = (demote[f"{MEASURE} {key}"] for key in keys)
-    finding = "no significant change" if p >= LEVEL else "helps" if change > 0 else "hurts"
-    ahead = [each["system"] for each in result.rows if each[MEASURE] >= demote[MEASURE] + 0.001]
-    return {
-        "Collection": name,
-        "Queries": f"{len(result.queries):,}",
-        "keep": f"{keep[MEASURE]:.3f}",
-        "demote": f"{demote[MEASURE]:.3f}",
-        "Change (95% interval)": f"{change:+z.3f} ({low:+z.3f} to {high:+z.3f})",
-        "Better, worse": f"{better:,}, {worse:,}",
-        "p": "<0.001" if p < 0.001 else f"{p:.3f}",
-        "Finding": finding if demote["postings removed"] else "nothing filtered",
-        "Ahead of demote by 0.001 or more": ", ".join(ahead) or "none",
+def scores(name: str) -> dict[str, np.ndarray]:
+    """Each query's score by system, and for keep and demote at the `b` that suits each best."""
+    print(name, file=sys.stderr)
+    sweeps = [{"templates": mode, "sweep": {"b": B_VALUES}} for mode in SYSTEMS[:2]]
+    result = run(name, Plan([*SYSTEMS, *sweeps], [MEASURE], depth=10))
+    found = {system: by_measure[MEASURE] for system, by_measure in result.scores.items()}
+    return {system: found[system] for system in SYSTEMS} | {
+        f"{mode}, best B": max((found[f"{mode} b={b}"] for b in B_VALUES), key=np.mean)
+        for mode in SYSTEMS[:2]
     }
 
 
 def quality() -> str:
-    defaults, systems = [], {}
-    for name in COLLECTIONS:
-        print(name, file=sys.stderr)
-        result = run(name)
-        defaults.append(default_row(name, result))
-        systems[name] = result.rows
+    found = {name: scores(name) for names in GROUPS.values() for name in names}
+    systems = list(found[BUGS[0]])
 
-    def by_system(title, cell):
-        rows = [
-            {"Collection": name} | {each["system"]: cell(each) for each in systems[name]}
-            for name in COLLECTIONS
-        ]
-        return table(title, rows)
+    def means(label: str, names: list[str]) -> dict[str, str]:
+        table = {s: np.array([found[name][s].mean() for name in names]) for s in systems}
+        worst = (table["demote"] - table["keep"]).min()
+        cells = {system: f"{values.mean():.3f}" for system, values in table.items()}
+        return {"Collections": label, **cells, "Least gain": f"{worst:+z.3f}"}
 
-    return "".join(
-        [
-            table(f"The default against no filter, in {MEASURE}", defaults),
-            *(by_system(m, lambda each, m=m: marked(each, m)) for m in Plan().measures),
-            by_system("Postings removed", lambda each: f"{each['postings removed']:.1%}"),
-        ]
+    def pooled(system: str, baseline: str) -> dict[str, str]:
+        ours, theirs = (
+            np.concatenate([found[n][s] for n in SITES + BUGS]) for s in (system, baseline)
+        )
+        [test] = compare(theirs, ours[None])
+        return {
+            "System": system,
+            "Against": baseline,
+            "Change (95% interval)": f"{test.change:+z.3f} ({test.low:+z.3f} to {test.high:+z.3f})",
+            "Better, worse": f"{test.better:,}, {test.worse:,}",
+            "p": "<0.001" if test.p < 0.001 else f"{test.p:.3f}",
+        }
+
+    groups = {name: [name] for name in found} if "--all" in sys.argv else GROUPS
+    pairs = [("demote", other) for other in ("keep", "cut", "shingles")]
+    n_queries = sum(len(found[name]["keep"]) for name in SITES + BUGS)
+    return table(f"Mean {MEASURE}", [means(*group) for group in groups.items()]) + table(
+        f"The {n_queries:,} queries of the sites and bug trackers, in paired t-tests",
+        [pooled(*pair) for pair in [*pairs, ("demote, best B", "keep, best B")]],
     )
 
 
@@ -116,8 +126,8 @@ def with_command(name: str) -> None:
 def speed(name: str = "cranfield-planted") -> None:
     jobs = {
         "Stock Whoosh: index once, search once": lambda: with_whoosh(name, Plan().depth),
-        "Eight systems, from Python": lambda: run(name).verdict,
-        "Eight systems, the whole command": lambda: with_command(name),
+        "Nine systems, from Python": lambda: run(name, Plan()).verdict,
+        "Nine systems, the whole command": lambda: with_command(name),
     }
     times = best_times(*jobs.values())
     header(name, "Seconds", "Speed-up")

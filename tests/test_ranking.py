@@ -6,7 +6,8 @@ import pytest
 import scipy.sparse as sp
 
 from docfreq_index import Counts
-from docfreq_index.ranking import Ranker, demoted
+from docfreq_index.detect.weights import Weights
+from docfreq_index.ranking import Intent, Kind, Ranker, demoted
 
 
 def by_hand(bags, query):
@@ -36,23 +37,44 @@ def template(corpus, counts):
 
 def test_with_no_template_it_is_bm25(corpus, counts):
     query = [*corpus.bodies[0].split()[:6], "privacy", "unknown"]
-    rows, scores, real = Ranker(counts).hits(query)
+    rows, scores, real = Ranker(counts).hits(query, Intent())
     expected = by_hand([Counter(text.split()) for text in corpus.texts], query)
     assert dict(zip(rows, scores, strict=True)) == pytest.approx(expected)
     assert real.all()
 
 
-def test_real_hits_score_as_in_the_clean_corpus_and_the_rest_remain(corpus, counts, template):
+def test_under_a_hard_cut_real_hits_score_as_in_the_clean_corpus_and_the_rest_remain(
+    corpus, counts, template
+):
     query = [corpus.bodies[0].split()[0], "privacy", "newsletter"]
     clean = by_hand([Counter(body.split()) for body in corpus.bodies], query)
-    rows, scores, real = Ranker(counts, template).hits(query)
+    rows, scores, real = Ranker(counts, Weights.cut(template)).hits(query, Intent())
     assert dict(zip(rows[real], scores[real], strict=True)) == pytest.approx(clean, 1e-4)
-    assert list(rows) == list(Ranker(counts).hits(query)[0])
+    assert list(rows) == list(Ranker(counts).hits(query, Intent())[0])
     assert scores.min() > 0
 
 
+@pytest.mark.parametrize(
+    ("kind", "tf", "lengths", "df"),
+    [
+        (Kind.LONG, [0.25, 0.5, 1], [1.25, 1.5, 1], [3, 3, 1]),
+        # The discounts are 0.75 and 1.5: usually 2.25 / 1.75, and 0.75 for each document.
+        (Kind.SHORT, [0.25, 2 - 2.25 / 1.75, 1], [2, 2.25, 1.75], [3, 3, 1]),
+        (Kind.WORDING, [1, 2, 1], [2, 2.25, 1.75], [3, 3, 3]),
+    ],
+)
+def test_graded_scores_by_hand(kind, tf, lengths, df):
+    counts = Counts.from_texts(["menu one", "menu menu two", "menu"])
+    template = sp.csr_array([[1, 0, 0], [2, 0, 0], [0, 0, 0]])
+    ranker = Ranker(counts, Weights(template, 0.75 * template, graded=True))
+    _, scores, real = ranker.hits(["menu"], Intent(kind))
+    tf, norm = np.array(tf), 1.2 * (0.25 + 0.75 * np.array(lengths) / np.mean(lengths))
+    assert scores == pytest.approx((np.log(3 / np.add(df, 1)) + 1) * tf * 2.2 / (tf + norm))
+    assert real.tolist() == [kind is Kind.WORDING] * 2 + [True]
+
+
 def test_a_query_of_unknown_terms_finds_nothing(counts):
-    assert len(Ranker(counts).hits(["unknown"])[0]) == 0
+    assert len(Ranker(counts).hits(["unknown"], Intent())[0]) == 0
 
 
 @pytest.mark.parametrize("scores", [[3.0, 1.0, 9.0, 2.0], [3.0, -1.0, 9.0, 2.0], [1.0] * 4])

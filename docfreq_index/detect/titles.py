@@ -66,7 +66,8 @@ def _affixes(titles: Counts) -> tuple[Ints, Ints, Ints]:
     hashes, bounds = titles.term_hashes[titles.order], offsets(titles.lengths)
     found = []
     for is_suffix in False, True:
-        rows, keys = np.arange(len(titles)), np.full(len(titles), is_suffix, np.uint64)
+        rows = np.arange(len(titles))
+        keys: Ints = np.full(len(titles), is_suffix, np.uint64)
         for size in range(1, _LONGEST + 1):
             long_enough = titles.lengths[rows] >= size
             rows, keys = rows[long_enough], keys[long_enough]

@@ -1,5 +1,6 @@
-"""A scikit-learn transformer that takes template occurrences out of a matrix of counts."""
+"""Steps for scikit-learn: one weighs the words of texts, and one filters a matrix of counts."""
 
 from docfreq_sklearn.transformer import TemplateFilter
+from docfreq_sklearn.vectorizer import WeightedVectorizer
 
-__all__ = ["TemplateFilter"]
+__all__ = ["TemplateFilter", "WeightedVectorizer"]

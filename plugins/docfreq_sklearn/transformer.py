@@ -43,11 +43,7 @@ class TemplateFilter(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.terms_ = list(self.get_feature_names_out() if self.terms is None else self.terms)
         if self.min_documents is not None:
             settings = settings.replace(min_documents=self.min_documents)
-        try:
-            self.analysis_: Analysis | None = analyze(self._counts(X), settings)
-        except CorpusTooSmallError as error:  # a small fold must not end a whole search
-            warnings.warn(f"nothing will be filtered: {error}", stacklevel=2)
-            self.analysis_ = None
+        self.analysis_ = analysis_if_possible(self._counts(X), settings)
         return self
 
     def transform(self, X: Any) -> Any:
@@ -73,3 +69,12 @@ class TemplateFilter(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def _counts(self, X: Any) -> Counts:
         return Counts(X, self.terms_)
+
+
+def analysis_if_possible(counts: Counts, settings: Settings) -> Analysis | None:
+    """A fold that is too small must not end a whole search for parameters."""
+    try:
+        return analyze(counts, settings)
+    except CorpusTooSmallError as error:
+        warnings.warn(f"nothing will be filtered: {error}", stacklevel=3)
+        return None

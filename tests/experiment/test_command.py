@@ -30,7 +30,7 @@ def test_figures_agree_with_ir_measures_on_the_saved_runs(run, files, tmp_path):
     saved = {(line["system"], line["query"]): line for line in lines}
     systems = list(rescored(tmp_path / "out", files[4]))
     assert [row for row, _ in systems] == json.loads(printed.out)["systems"]
-    assert (len(systems), len(saved)) == (8, 8 * 61)
+    assert (len(systems), len(saved)) == (9, 9 * 61)
     for row, (means, metrics) in systems:
         assert {m: row[m] for m in measures} == pytest.approx({str(m): means[m] for m in means})
         for query, measure, value in metrics:

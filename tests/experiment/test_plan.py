@@ -49,7 +49,7 @@ HUGE = ", ".join(f"{key}: {list(range(2, 999))}" for key in ("sample", "min_docu
         ("systems: [keep, hide, hide]", "2 systems are called 'hide'"),
         ("systems: [keep, {min_document: 5}]", "system 2: .*did you mean 'min_documents'"),
         ("systems: [keep, {min_documents: 1}]", "system 2: .*min_documents"),
-        ("systems: [keep, {templates: drop}]", "one of keep, demote, hide, stoplist"),
+        ("systems: [keep, {templates: drop}]", "one of keep, demote, hide, cut, stoplist"),
         ("systems: [keep, {b: 2}]", "system 2: b cannot be"),
         ("systems: [keep, {analyzer: cjk}]", "counted once"),
         ("systems: [keep, {select: main}]", "counted once"),

@@ -10,7 +10,7 @@ TWO = Plan(["keep", "hide"], ["RR"])
 
 
 def test_the_usual_systems_and_the_verdict(result):
-    assert len(result.rows) == 8
+    assert len(result.rows) == 9
     assert result.rows[0]["nDCG@10 p"] is None
     demote = result.rows[1]
     assert demote["nDCG@10 change"] == pytest.approx(demote["nDCG@10"] - result.rows[0]["nDCG@10"])

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
+from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from docfreq_index import Settings
-from docfreq_sklearn import TemplateFilter
+from docfreq_sklearn import TemplateFilter, WeightedVectorizer
 from tests import corpora
 
 
@@ -20,6 +21,18 @@ def test_unseen_documents_keep_exactly_their_real_counts(corpus):
     unseen = corpora.site(60, seed=1)
     assert (pipeline.transform(unseen.texts) != pipeline[0].transform(unseen.bodies)).nnz == 0
     assert list(pipeline.get_feature_names_out()) == list(pipeline[0].get_feature_names_out())
+
+
+def test_the_vectorizer_discounts_shared_text_and_counts_the_rest(corpus):
+    pipeline = clone(make_pipeline(WeightedVectorizer(), TfidfTransformer())).fit(corpus.texts)
+    plain, unseen = CountVectorizer().fit(corpus.texts), corpora.site(60, seed=1)
+    assert list(pipeline.get_feature_names_out()) == list(plain.get_feature_names_out())
+    extra = (pipeline[0].transform(unseen.texts) - plain.transform(unseen.bodies)).toarray()
+    template = (plain.transform(unseen.texts) - plain.transform(unseen.bodies)).toarray() > 0
+    assert (extra[~template] == 0).all()
+    assert 0 < extra[template].min() < extra[template].max() < 0.1
+    with pytest.warns(UserWarning, match="too few documents"):
+        assert WeightedVectorizer().fit_transform(["bb aa bb"]).toarray().tolist() == [[1, 2]]
 
 
 def test_protected_words_need_the_columns_names(corpus):

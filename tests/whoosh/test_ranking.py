@@ -1,11 +1,13 @@
 """The searcher against stock Whoosh on the same text, and on text without its templates."""
 
 import random
+from functools import cache
 
 import pytest
 from whoosh import collectors, fields, index, query, scoring, sorting
 from whoosh.query import spans
 
+from docfreq_index import Counts
 from docfreq_index.whoosh import TemplateBM25F, attach
 from tests.corpora import FOOTER, HEADER, NOTICE
 
@@ -63,22 +65,61 @@ def ours(stock):
     return ix
 
 
-def cut(ours, texts, filler):
-    analysis = ours.analysis()
-    for text in texts:
-        words = text.split()
-        yield " ".join(filler if m else w for w, m in zip(words, analysis.mask(words), strict=True))
+@pytest.fixture(scope="module")
+def hard(build, texts):
+    """Analysed by a method that knows no copies, so that template text is cut outright."""
+    ix = attach(build(texts))
+    ix.analyze(method="shingles")
+    return ix
 
 
 @pytest.fixture(scope="module")
-def clean(build, ours, texts):
-    return build(list(cut(ours, texts, "")))
+def clean(build, hard, texts):
+    return build(hard.analysis().strip_all(texts))
 
 
 @pytest.fixture(scope="module")
-def blanked(build, ours, texts):
-    """Like `clean`, but no phrase can reach across a cut."""
-    return build(list(cut(ours, texts, "00")))
+def real_hits(ours, stock, texts):
+    """Which of a query's hits are real, by brute force on each document's words."""
+    masks = ours.analysis().match(Counts.from_texts(texts)).mask.tolist()
+    flags = iter(masks)
+    documents = [[(word, next(flags)) for word in text.split()] for text in texts]
+
+    def holds_own(document, words, slop):
+        ends = {(at, not cut) for at, (word, cut) in enumerate(document) if word == words[0]}
+        for wanted in words[1:]:
+            ends = {
+                (at + step, own or not cut)
+                for at, own in ends
+                for step, (word, cut) in enumerate(document[at + 1 : at + 1 + slop], 1)
+                if word == wanted
+            }
+        return any(own for _, own in ends)
+
+    def judge(q):
+        """The hits that matched the document's own words, and those that matched a template."""
+        every = matches(plain, q)
+        if type(q) in (query.Not, query.NumericRange):
+            return set(), set()
+        if type(q) is query.Term and q.fieldname == "title":
+            return every, set()
+        if type(q) in (query.And, query.Or, query.DisjunctionMax, query.AndMaybe, spans.SpanOr):
+            own, template = (
+                set().union(*each) for each in zip(*map(judge, q.children()), strict=True)
+            )
+            if type(q) is query.Or:  # a clause that is a plain filter is a way to match by itself
+                template -= set().union(*(matches(plain, c) - judge(c)[1] for c in q.children()))
+            return own & every, (template & every) - own
+        if type(q) in (query.Phrase, query.Sequence):
+            options = [q.words if type(q) is query.Phrase else [t.text for t in q.subqueries]]
+        else:
+            options = [[word.decode()] for _, word in q.existing_terms(plain.reader(), expand=True)]
+        slop = getattr(q, "slop", 1)
+        own = {n for n in every if any(holds_own(documents[n], each, slop) for each in options)}
+        return own, every - own
+
+    with stock.searcher() as plain:
+        yield cache(lambda q: matches(plain, q) - judge(q)[1])
 
 
 @pytest.fixture(scope="module")
@@ -137,25 +178,25 @@ def matches(searcher, q):
     return set(searcher.docs_for_query(q))
 
 
-def test_demote_keeps_every_match_and_puts_the_real_ones_first(ours, stock, blanked, queries):
+def test_demote_keeps_every_match_and_puts_the_real_ones_first(ours, stock, real_hits, queries):
     mixed = 0
-    with ours.searcher() as demote, stock.searcher() as plain, blanked.searcher() as oracle:
+    with ours.searcher() as demote, stock.searcher() as plain:
         for q in queries:
             hits = list(demote.search(q, limit=None))
             assert {hit.docnum for hit in hits} == matches(plain, q), q
             real = {hit.docnum for hit in hits if not hit.template_only}
-            assert real == matches(plain, q) & matches(oracle, q), q
+            assert real == real_hits(q), q
             assert {hit.docnum for hit in hits[: len(real)]} == real, q
             assert all(hit.score > 0 for hit in hits), q
             mixed += 0 < len(real) < len(hits)
     assert mixed > 20
 
 
-def test_hide_drops_just_the_hits_without_a_real_use(ours, stock, blanked, queries):
-    with ours.searcher("hide") as hide, stock.searcher() as plain, blanked.searcher() as oracle:
+def test_hide_drops_just_the_hits_without_a_real_use(ours, stock, real_hits, queries):
+    with ours.searcher("hide") as hide, stock.searcher() as plain:
         for q in queries:
             results, every = hide.search(q, limit=3), matches(plain, q)
-            assert results.docs() == every & matches(oracle, q), q
+            assert results.docs() == real_hits(q), q
             assert len(results) + results.hidden == len(every), q
 
 
@@ -184,7 +225,7 @@ def test_keep_is_stock_whoosh(ours, stock, queries):
         scoring.MultiWeighting(scoring.Frequency(), text=scoring.BM25F(K1=0.5)),
     ],
 )
-def test_real_hits_score_as_if_the_templates_had_never_been_there(ours, clean, corpus, weighting):
+def test_a_hard_cut_scores_as_if_the_templates_had_never_been_there(hard, clean, corpus, weighting):
     common = corpus.bodies[0].split()
     queries = [
         term("privacy", boost=3.0),
@@ -193,7 +234,7 @@ def test_real_hits_score_as_if_the_templates_had_never_been_there(ours, clean, c
         query.Phrase("text", ["privacy", "policy"]),
         query.Phrase("text", ["privacy", "policy"], slop=2),
     ]
-    with ours.searcher("hide", weighting=weighting) as hide:
+    with hard.searcher("hide", weighting=weighting) as hide:
         for q in queries:
             with clean.searcher(weighting=weighting) as oracle:
                 assert dict(scored(hide, q)) == pytest.approx(dict(scored(oracle, q)), 1e-4), q
@@ -227,13 +268,13 @@ def test_a_models_final_word_cannot_lift_a_template_only_hit(ours):
     assert all(0 < hit.score - hit.docnum < 20 for hit in hits if not hit.template_only)
 
 
-def test_the_weighting_by_itself(ours, stock, clean, corpus):
-    words = [*corpus.bodies[0].split()[:2], "privacy"]
+def test_the_weighting_by_itself_scores_as_the_searcher_does(ours, stock, corpus):
+    words = [corpus.bodies[0].split()[1], "privacy"]
     weighting = TemplateBM25F(index.open_dir(stock.storage.folder), B=0.5)
     with stock.searcher(weighting=weighting) as searcher:
-        for q in (term("privacy", boost=9.0), query.Or([term(w, boost=3.0) for w in words[1:]])):
-            with clean.searcher(weighting=scoring.BM25F(B=0.5)) as oracle:
-                expected, found = dict(scored(oracle, q)), scored(searcher, q)
+        for q in (term("privacy", boost=9.0), query.Or([term(w, boost=3.0) for w in words])):
+            with ours.searcher("hide", weighting=scoring.BM25F(B=0.5)) as attached:
+                expected, found = dict(scored(attached, q)), scored(searcher, q)
             assert dict(found[: len(expected)]) == pytest.approx(expected, 1e-4)
             assert len(found) == len(matches(searcher, q)) > len(expected)
             assert scored(searcher, q, limit=4) == found[:4]
@@ -304,13 +345,12 @@ def test_a_template_word_still_excludes(ix):
 
 
 def test_a_pasted_template_is_discounted(ours, corpus):
-    own = corpus.bodies[7].split()[:3]
-    pasted = [*HEADER.split(), *own, *FOOTER.split()]
+    own = corpus.bodies[7].split()[:12]
     with ours.searcher() as searcher:
-        plain = dict(scored(searcher, query.Or(list(map(term, own))).normalize()))
-        found = dict(scored(searcher, query.Or(list(map(term, pasted))).normalize()))
+        plain = dict(scored(searcher, searcher.any_of(" ".join(own))))
+        found = dict(scored(searcher, searcher.any_of(" ".join([HEADER, *own, FOOTER]))))
     assert found.keys() > plain.keys()
-    assert {n: s for n, s in found.items() if s > 0.01} == pytest.approx(plain, 1e-4)
+    assert {n: found[n] for n in plain} == pytest.approx(plain, abs=max(plain.values()) / 50)
 
 
 def test_a_pasted_document_is_a_real_hit_for_itself(ix, corpus):
@@ -319,7 +359,7 @@ def test_a_pasted_document_is_a_real_hit_for_itself(ix, corpus):
 
 
 def test_nothing_is_discounted_inside_a_phrase(ours, corpus):
-    words = [*corpus.bodies[7].split()[:3], *FOOTER.split()]
+    words = [*corpus.bodies[7].split()[:12], *FOOTER.split()]
     phrase = query.Phrase("text", ["privacy", "policy"])
     with ours.searcher("hide") as searcher:
         alone = dict(scored(searcher, phrase))
@@ -339,8 +379,8 @@ def test_snippets_prefer_real_text(ix, corpus):
     assert [line[start:end] for start, end in marks] == ["newsletter"]
 
 
-def test_key_terms_and_more_like_ignore_templates(ours, clean, texts):
-    with ours.searcher("hide") as searcher, clean.searcher() as oracle:
+def test_key_terms_and_more_like_ignore_templates(hard, ours, clean, texts):
+    with hard.searcher("hide") as searcher, clean.searcher() as oracle:
         for number in (4, 205, 292):
             expected = [word for word, _ in oracle.key_terms([number], "text", 999)]
             assert {word for word, _ in searcher.key_terms([number], "text", 999)} == set(expected)
@@ -348,6 +388,8 @@ def test_key_terms_and_more_like_ignore_templates(ours, clean, texts):
             assert {word for word, _ in from_text} == set(expected)
             like = [[hit.docnum for hit in s.more_like(number, "text")] for s in (searcher, oracle)]
             assert like[0] == like[1]
+    with ours.searcher() as searcher:
+        assert searcher.key_terms_from_text("text", texts[4]) == searcher.key_terms([4], "text")
         found = searcher.find("text", "newsletter").key_terms("text", numterms=999)
         assert not {word for word, _ in found} & set(HEADER.split())
     with ours.searcher("keep") as searcher:

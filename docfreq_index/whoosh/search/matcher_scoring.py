@@ -46,7 +46,7 @@ class Walker(Searcher):
         return documents, scores, real
 
     def _with_a_real_end(self, q: Any) -> Ints:
-        """The documents in which a span starts or ends outside templates, as a label's value does."""
+        """The documents in which a span starts or ends outside templates."""
         self._real_only, fields = False, {name for name, _ in q.iter_all_terms()}
         ends = []
         matcher = q.matcher(self, self.context())

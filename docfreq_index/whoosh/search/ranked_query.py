@@ -3,6 +3,7 @@
 from collections import ChainMap
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -61,11 +62,8 @@ class Ranked(query.WrappingQuery):
         words = getattr(self.child, "sequences", {}).get(name) or list(_words(self.child, name))
         # Matching takes longer than a simple search, and most queries cannot hold a passage.
         if len(words) >= SHORTEST_WORDING:
-            discounted = [view.is_discounted(word.encode()) for word in words]
-            if any(
-                all(discounted[at : at + SHORTEST_WORDING])
-                for at in range(len(words) - SHORTEST_WORDING + 1)
-            ):
+            runs = groupby(view.is_discounted(word.encode()) for word in words)
+            if any(shared and len(list(run)) >= SHORTEST_WORDING for shared, run in runs):
                 return intents([words], view.kept.weigh)[0]
         return Intent(Kind.SHORT if len(words) < LONG_QUERY else Kind.LONG)
 

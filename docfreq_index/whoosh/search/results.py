@@ -69,7 +69,7 @@ class Hit(searching.Hit):
         view, edges = self.searcher.views.get(fieldname), [0]
         if view and isinstance(view.kept, Prose) and self.results.kind is not Kind.WORDING:
             edges += chain.from_iterable(view.kept.matcher.spans(text))
-        return list(batched([*edges, len(text)], 2, strict=True))  # type: ignore[arg-type]
+        return list(batched([*edges, len(text)], 2, strict=True))
 
 
 def _clip(fragment: Any, own: list[tuple[int, int]]) -> bool:

@@ -38,7 +38,7 @@ class Searcher(searching.Searcher):
 
     def __init__(self, ix: Attached, reader: Any, templates: Mode, **options: Any) -> None:
         super().__init__(reader, fromindex=ix, **options)
-        vars(self).pop("corrector", None)  # Whoosh sets the reader's own, which hides ours
+        self.__dict__.pop("corrector", None)  # Whoosh sets the reader's own, which hides ours
         self.templates = templates
         self._keeper = ix.keeper
         self._analyses = self._ranking()

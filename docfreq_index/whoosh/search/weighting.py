@@ -64,7 +64,10 @@ class FieldView:
             known = TermStatistics(df, df, 0)
             if self.is_discounted(term):
                 _, discounts, real = self.marks_of(self._reader).marked(term)[1]
-                usual = usual_discount(discounts.sum(), np.minimum(discounts, 1).sum())
+                sums = (
+                    float(each.sum(dtype=float)) for each in (discounts, np.minimum(discounts, 1))
+                )
+                usual = usual_discount(*sums)
                 known = TermStatistics(df, df - len(real) + int(real.sum()), usual)
             self._statistics[term] = known
         return known

@@ -48,7 +48,7 @@ class Fitted:
         analysis, cut = self.analysis, self.analysis.matrix.sum(axis=0)
         commonest = np.argsort(-cut, kind="stable")
         shared = (analysis.matrix > 0).sum(axis=0) > 1
-        header = {
+        header: dict[str, Any] = {
             "terms": [analysis.terms[column] for column in commonest[shared[commonest]]],
             "titles": {name: each.keys.tolist() for name, each in self.titles.items() if each},
             "ngrams": list(self.ngrams),

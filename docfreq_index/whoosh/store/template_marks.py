@@ -43,7 +43,9 @@ class Marks:
         held, cut = (
             m[cells] if discounts.nnz else sizes[:0] for m in (counts.matrix, weights.template)
         )
-        ordered = places is not None and weights.mask is not None
+        edges: Ints = np.empty(0, np.int64)
+        if places is not None and weights.mask is not None:
+            edges = places[np.diff(weights.mask, prepend=False)]
         return cls(
             [counts.terms[column] for column in np.flatnonzero(sizes).tolist()],
             weights.graded,
@@ -53,14 +55,14 @@ class Marks:
             held - cut,
             discounts.data.astype(np.float32),
             STORED_LENGTHS[length_bytes(np.rint(counts.lengths - discounts.sum(axis=1)))],
-            places[np.diff(weights.mask, prepend=False)] if ordered else np.empty(0, np.int64),
+            edges,
             unseen,
         )
 
     @classmethod
     def load(cls, files: Files, name: str) -> Self | None:
-        saved = files.cached(name, _FORMAT)
-        return cls(**saved[0], **saved[1]) if saved else None
+        saved: Any = files.cached(name, _FORMAT)
+        return cls(saved[0]["terms"], saved[0]["graded"], **saved[1]) if saved else None
 
     def save(self, files: Files, name: str) -> None:
         arrays = {each.name: getattr(self, each.name) for each in fields(self)[2:]}
