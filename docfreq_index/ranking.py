@@ -94,7 +94,8 @@ class BM25:
     - Without the menu, lengths differ far more, which acts like a higher `b`. So every length gets
       the mean discount back.
 
-    Neither applies to a hard cut, which is not `graded`.
+    Neither applies to a hard cut, which is not `graded`. A search for a passage's wording discounts
+    nothing, and a word scores double in the documents where it stands in shared text.
     """
 
     n_documents: int
@@ -111,7 +112,10 @@ class BM25:
         """idf · tf · (k1 + 1) / (tf + k1 · (1 − b + b · length / mean)) for each posting."""
         padding = self.mean_discount if self.graded and self.kind is not Kind.LONG else 0
         df = term.df
-        if self.kind is not Kind.WORDING:
+        boost: float | Floats = 1
+        if self.kind is Kind.WORDING:
+            boost = np.where(postings.discounts > 0, 2.0, 1.0)
+        else:
             capped = self.graded and self.kind is Kind.SHORT
             tf = tf * postings.shares(term.usual_discount if capped else np.inf)
             # A menu's word is rare among real uses, and common as a word of the menu.
@@ -119,7 +123,7 @@ class BM25:
         idf = np.log(self.n_documents / (df + 1)) + 1
         relative = (lengths + padding) / (self.mean_length + padding or 1)
         norm = self.k1 * (1 - self.b + self.b * relative)
-        return np.asarray(idf * (tf * (self.k1 + 1) / (tf + norm)))
+        return np.asarray(boost * idf * (tf * (self.k1 + 1) / (tf + norm)))
 
 
 def check_mode(templates: str) -> None:

@@ -69,7 +69,8 @@ def test_graded_scores_by_hand(kind, tf, lengths, df):
     ranker = Ranker(counts, Weights(template, 0.75 * template, graded=True))
     _, scores, real = ranker.hits(["menu"], Intent(kind))
     tf, norm = np.array(tf), 1.2 * (0.25 + 0.75 * np.array(lengths) / np.mean(lengths))
-    assert scores == pytest.approx((np.log(3 / np.add(df, 1)) + 1) * tf * 2.2 / (tf + norm))
+    idf = (np.log(3 / np.add(df, 1)) + 1) * ([2, 2, 1] if kind is Kind.WORDING else 1)
+    assert scores == pytest.approx(idf * tf * 2.2 / (tf + norm))
     assert real.tolist() == [kind is Kind.WORDING] * 2 + [True]
 
 

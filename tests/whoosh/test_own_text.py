@@ -129,14 +129,17 @@ def test_every_way_of_writing_an_index_ranks_alike(corpus, tmp_path):
             results = searcher.search(searcher.any_of("acme note privacy bada"), limit=None)
             return {(hit.id, hit.template_only): hit.score for hit in results}
 
-    built = pytest.approx(ranking())
+    built = ranking()
     ix.analyze()
-    assert ranking() == built
+    assert ranking() == pytest.approx(built)
     with ix.writer() as writer:
         for row in rows[:100]:
             writer.update_document(**row)
         writer.optimize = True
-    assert ranking() == built
+    merged = ranking()
+    assert merged == pytest.approx(built, 0.02)  # a merge rounds Whoosh's total of the lengths
+    ix.analyze()
+    assert ranking() == pytest.approx(merged)
 
 
 def members(content):

@@ -62,7 +62,7 @@ class Ranked(query.WrappingQuery):
         words = getattr(self.child, "sequences", {}).get(name) or list(_words(self.child, name))
         # Matching takes longer than a simple search, and most queries cannot hold a passage.
         if len(words) >= SHORTEST_WORDING:
-            runs = groupby(view.is_discounted(word.encode()) for word in words)
+            runs = groupby(not w.isalpha() or view.is_discounted(w.encode()) for w in words)
             if any(shared and len(list(run)) >= SHORTEST_WORDING for shared, run in runs):
                 return intents([words], view.kept.weigh)[0]
         return Intent(Kind.SHORT if len(words) < LONG_QUERY else Kind.LONG)

@@ -146,9 +146,11 @@ class FieldView:
     @cached_property
     def _means(self) -> tuple[float, float]:
         """Of the documents' weighted lengths, and of their discounts."""
-        n = max(self._n_documents, 1)
+        # After a merge, Whoosh's total is of rounded lengths, so only a proportion can come off it.
+        mean = self._reader.field_length(self.kept.field) / max(self._n_documents, 1)
         discount = sum(marks.total_discount for marks in self.marks.values())
-        return (self._reader.field_length(self.kept.field) - discount) / n, discount / n
+        part = discount / max(sum(marks.n_tokens for marks in self.marks.values()), 1)
+        return mean * (1 - part), mean * part
 
     @cached_property
     def _graded(self) -> bool:

@@ -25,6 +25,7 @@ class Marks:
 
     terms: list[str]
     graded: bool
+    n_tokens: int
     bounds: Ints  # of each term's stretch of the next four
     documents: Ints
     counts: Ints
@@ -49,6 +50,7 @@ class Marks:
         return cls(
             [counts.terms[column] for column in np.flatnonzero(sizes).tolist()],
             weights.graded,
+            int(counts.lengths.sum()),
             offsets(sizes[sizes > 0]),
             discounts.indices,
             held,
@@ -62,11 +64,12 @@ class Marks:
     @classmethod
     def load(cls, files: Files, name: str) -> Self | None:
         saved: Any = files.cached(name, _FORMAT)
-        return cls(saved[0]["terms"], saved[0]["graded"], **saved[1]) if saved else None
+        return cls(**saved[0], **saved[1]) if saved else None
 
     def save(self, files: Files, name: str) -> None:
-        arrays = {each.name: getattr(self, each.name) for each in fields(self)[2:]}
-        files.cache(name, _FORMAT, {"terms": self.terms, "graded": self.graded}, arrays)
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        header = {key: values.pop(key) for key in ("terms", "graded", "n_tokens")}
+        files.cache(name, _FORMAT, header, values)
 
     def __contains__(self, term: bytes) -> bool:
         return term in self._stretches
