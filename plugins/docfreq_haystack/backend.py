@@ -1,5 +1,7 @@
 """Haystack's Whoosh backend, on an attached index."""
 
+import copy
+from types import SimpleNamespace
 from typing import Any
 
 from whoosh.writing import CLEAR, AsyncWriter
@@ -36,6 +38,13 @@ class DocfreqBackend(WhooshSearchBackend):
         if indexed <= set(self.build_models_list()):
             options["limit_to_registered_models"] = False
         return super().search(*arguments, **options)
+
+    def create_spelling_suggestion(self, query_string: str) -> Any:
+        """Haystack asks a reader for the corrector, and ours is the searcher's."""
+        with self.index.searcher() as searcher:
+            stand_in: Any = copy.copy(self)
+            stand_in.index = SimpleNamespace(reader=lambda: searcher)
+            return WhooshSearchBackend.create_spelling_suggestion(stand_in, query_string)
 
     def analyze(self) -> Analysis:
         """Find the site's templates, and keep them with the index."""

@@ -38,6 +38,7 @@ from pages.models import Page
 
 class PageIndex(indexes.SearchIndex, indexes.Indexable):
     text = indexes.CharField(document=True, model_attr="body")
+    auto = indexes.EdgeNgramField(model_attr="body")
 
     def get_model(self):
         return Page
@@ -72,6 +73,8 @@ call_command("refit_index")
 for using in ("default", "hide", "stock"):
     seen[using] = search("newsletter", using)
     seen[f"like {using}"] = like(len(texts), using)
+    seen[f"auto {using}"] = keys(SearchQuerySet(using).autocomplete(auto="newsl"))
+    seen[f"spelt {using}"] = connections[using].get_backend().create_spelling_suggestion("sitemop")
 seen["protected"] = search("careers", "hide")
 Page.objects.create(pk=500, body=texts[0] + " newsletter")
 Page.objects.create(pk=501, body=texts[0])
@@ -116,6 +119,12 @@ def test_the_same_pages_match_and_real_uses_come_first(seen):
 def test_a_connections_options(seen):
     assert set(seen["hide"]) == REAL
     assert len(seen["protected"]) == 60
+
+
+def test_autocomplete_and_spelling_follow_the_mode(seen):
+    assert set(seen["auto hide"]) == set(seen["auto default"][:3]) == REAL
+    assert len(seen["auto default"]) == len(seen["auto stock"]) == 60
+    assert (seen["spelt stock"], seen["spelt hide"]) == ("sitemap", "")
 
 
 def test_more_like_this_goes_by_a_pages_own_words(seen):
