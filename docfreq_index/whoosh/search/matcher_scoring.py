@@ -29,13 +29,14 @@ class Walker(Searcher):
     ) -> None:
         self.__dict__.update(vars(searcher))
         self._views, self._scored, self._kind = views, scored, kind
-        self._met_template = self._real_only = self._alone = False
+        self._real_only = self._alone = False
+        self._marked_fields: set[str] = set()  # those in which the query met shared text
 
     def hits(self, q: Any, within: Ints | None) -> tuple[Ints, Floats, Bools]:
         """The documents that match, their scores, and whether each match is real."""
         documents, scores = self.walk(q, within)
         real = np.ones(len(documents), bool)
-        if self._met_template:
+        if self._marked_fields:
             self._real_only, self._scored = True, False
             with harmless(
                 "Whoosh failed on this query without the templates, so all hits are real"
@@ -47,7 +48,7 @@ class Walker(Searcher):
 
     def _with_a_real_end(self, q: Any) -> Ints:
         """The documents in which a span starts or ends outside templates."""
-        self._real_only, fields = False, {name for name, _ in q.iter_all_terms()}
+        self._real_only = False
         ends = []
         matcher = q.matcher(self, self.context())
         while matcher.is_active():
@@ -55,7 +56,7 @@ class Walker(Searcher):
             ends += [place(matcher.id(), at) for span in spans for at in (span.start, span.end)]
             matcher.next()
         places = np.unique(np.array(ends, np.int64))
-        for name in fields & self._views.keys():
+        for name in self._marked_fields:
             places = places[self._views[name].marks_of(self.ixreader).is_real(places)]
         return places >> 32
 
@@ -68,9 +69,9 @@ class Walker(Searcher):
             matcher = super().postings(fieldname, text, weighting, qf)
         if view:
             marks, term = view.marks[self.ixreader], self.schema[fieldname].to_bytes(text)
-            self._met_template |= term in marks
-            if self._real_only and term in marks:
-                matcher = _RealMatcher(matcher, marks, term)
+            if term in marks:
+                self._marked_fields.add(fieldname)
+                matcher = _RealMatcher(matcher, marks, term) if self._real_only else matcher
         return matcher if self._alone else _Forgiving(matcher)
 
     def walk(self, q: Any, within: Ints | None) -> tuple[Ints, Floats]:
