@@ -17,6 +17,7 @@ from docfreq_index.detect.findings import Findings
 from docfreq_index.detect.matching.matcher import Match, Matcher
 from docfreq_index.detect.results import Suspect, Template, list_suspects, list_templates
 from docfreq_index.detect.tally import Tally
+from docfreq_index.detect.weights import Weights
 from docfreq_index.errors import SettingsError
 from docfreq_index.settings import FIELDS, FILTERING, Settings
 from docfreq_index.storage import File, Format
@@ -132,6 +133,10 @@ class Analysis:
     def match(self, counts: Counts) -> Match:
         """Recognise the templates in any documents, seen or not."""
         return self.matcher.match(counts)
+
+    def weighted(self, counts: Counts) -> Sparse:
+        """Counts as floats, with each occurrence worth less the more documents share its passage."""
+        return counts.matrix - Weights.of(self.matcher, counts).discounts
 
     def mask(self, terms: Sequence[str]) -> Bools:
         """Which of one document's terms, given in order, are template."""

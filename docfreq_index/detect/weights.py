@@ -17,7 +17,7 @@ import scipy.sparse as sp
 
 from docfreq_index.arrays import Bools, Floats, Ints, Sparse, owners
 from docfreq_index.counts import Counts
-from docfreq_index.detect.matcher import Match, Matcher
+from docfreq_index.detect.matching.matcher import Match, Matcher
 
 POWER = 3
 PASSAGE_WORTH = 4  # words: a shared passage that is no template is worth at least so many
@@ -47,7 +47,7 @@ class Weights:
     def of(cls, matcher: Matcher, counts: Counts) -> Self:
         """Weigh any documents, seen or not."""
         match = matcher.match(counts)
-        if match.mask is None or getattr(match, "copies", None) is None:
+        if match.mask is None or match.copies is None:
             return cls.cut(match.matrix, match.mask)
         tokens = _graded(match, matcher, counts)
         discounts = matrix_of(counts, np.flatnonzero(tokens < 1), 1 - tokens)
@@ -71,6 +71,9 @@ def matrix_of(counts: Counts, chosen: Ints, values: Floats | Ints) -> Sparse:
 
 def _graded(match: Match, matcher: Matcher, counts: Counts) -> Floats:
     assert match.mask is not None
+    assert match.copies is not None
+    assert match.templates is not None
+    assert counts.order is not None
     at = np.flatnonzero((match.copies > 0) | match.mask)
     cut, copies, columns = match.mask[at], match.copies[at], counts.order[at]
     documents = owners(counts.lengths)[at]

@@ -53,7 +53,7 @@ class Fitted:
             "titles": {name: each.keys.tolist() for name, each in self.titles.items() if each},
             "ngrams": list(self.ngrams),
         }
-        analysis = analysis.anonymous() if hasattr(analysis, "anonymous") else analysis
+        analysis = analysis.anonymous()
         arrays = {"matcher": _saved(analysis.matcher.save), "analysis": _saved(analysis.save)}
         if self.content_hashes is not None:
             seen = Seen.of(self.content_hashes)
