@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -30,16 +31,19 @@ RIDGE = 2e-3
 FOLDS = 5
 # The direction of each sign is set by hand, and the fit gives its size. The labelled corpora
 # have too little topical content to size that sign, so it has a least weight too.
-LIMITS = {"base": (None, None), "topic": (None, -2.0)}
+LIMITS = {"base": (None, None), "topic": (None, -1.0), "frame": (0, 0)}
+# A lone footer is the plainest template of all, yet too little of the labelled text to move a
+# fit. So its weights are set by hand, to outweigh the base, after the others are fitted without it.
+FRAME = 4.0, 4.0, 2.5
 
 
 @dataclass
 class Examples:
-    """One corpus: a row of signs for each passage, and its tokens by label."""
+    """One corpus: the measurements of each passage, and its tokens by label."""
 
     name: str
     family: str
-    signs: Floats
+    measured: dict[str, Floats]
     tokens: Ints
     totals: Ints
 
@@ -63,11 +67,15 @@ class Examples:
                 start += len(batch.keys)
         tokens = tokens[survey.entries]
         used = tokens.any(axis=1)
-        signs = np.column_stack([values[used] for _, values in judge.signs(survey.measurements)])
-        unbroken = survey.measurements["unbroken"][used, None]
-        both = np.hstack([signs * (1 - unbroken), signs * unbroken])
+        measured = {name: values[used] for name, values in survey.measurements.items()}
         totals = np.bincount(labels, minlength=3)
-        return cls(labelled.name, labelled.family, both, tokens[used], totals)
+        return cls(labelled.name, labelled.family, measured, tokens[used], totals)
+
+    @cached_property
+    def signs(self) -> Floats:
+        """Passages × weights: every sign, for one kind of text after another."""
+        signs = np.column_stack([values for _, values in judge.signs(self.measured)])
+        return np.hstack([signs * share[:, None] for share in judge.kinds_of_text(self.measured)])
 
     @property
     def kind(self) -> str:
@@ -75,7 +83,7 @@ class Examples:
 
     def stakes(self) -> tuple[Floats, Floats]:
         """What each passage costs if it is left, and if it is cut. Corpora weigh alike."""
-        scale = max(self.totals[TEMPLATE], 0.05 * self.totals.sum())
+        scale = max(self.totals[TEMPLATE], 0.02 * self.totals.sum())
         either = min(0.02, 0.03 * scale / (self.totals[EITHER] + 1))
         tokens = self.tokens * _importance(self.name) / scale
         return tokens[:, TEMPLATE], LOSS * tokens[:, CONTENT] + either * tokens[:, EITHER]
@@ -98,11 +106,13 @@ def fit(examples: Sequence[Examples]) -> Floats:
         return value, signs.T @ ((left + cut) * expit(odds) - left) + RIDGE * weights
 
     bounds = [
-        LIMITS.get(name, (0, None) if sign.lined + sign.unbroken > 0 else (None, 0))
+        LIMITS.get(name, (0, None) if sum(sign.weights) > 0 else (None, 0))
         for name, sign in judge.RULE.items()
     ]
     start = np.zeros(signs.shape[1])
-    return minimize(loss, start, jac=True, bounds=2 * bounds, options={"maxcor": 30}).x.round(1)
+    weights = minimize(loss, start, jac=True, bounds=3 * bounds, options={"maxcor": 30}).x.round(1)
+    weights.reshape(3, -1)[:, list(judge.RULE).index("frame")] = FRAME
+    return weights
 
 
 def report(examples: Sequence[Examples], weights: Floats) -> None:
@@ -117,24 +127,27 @@ def report(examples: Sequence[Examples], weights: Floats) -> None:
     print(f"{'':22}{'in the fit':^26}{'left out':^26}\n{'':22}", "    F1   worst  content  " * 2)
     for kind, rows in sorted(scores.items()):
         f1, lost, blind_f1, blind_lost = np.ma.masked_invalid(rows).T
-        cells = (
-            f"{f.filled(1).mean() if f.mask.all() else f.mean():7.3f}{f.filled(1).min():7.2f}{c.mean():10.2%} "
-            for f, c in ((f1, lost), (blind_f1, blind_lost))
-        )
-        print(f"{kind:22}", *cells)
+        print(f"{kind:22}", _cells(f1, lost), _cells(blind_f1, blind_lost))
+
+
+def _cells(f1: np.ma.MaskedArray, lost: Floats) -> str:
+    found = f"{f1.mean():7.3f}{f1.min():7.2f}" if f1.count() else ""
+    return f"{found:14}{lost.mean():10.2%} "
 
 
 def write(weights: Floats) -> None:
     path = Path(judge.__file__)
     source = path.read_text()
-    for name, (lined, unbroken) in zip(judge.RULE, weights.reshape(2, -1).T + 0.0, strict=True):
-        source = re.sub(rf'("{name}": Sign\()[^,]+, [^,]+', rf"\g<1>{lined}, {unbroken}", source)
+    for name, own in zip(judge.RULE, (weights.reshape(3, -1).T + 0.0).tolist(), strict=True):
+        source = re.sub(rf'(?<="{name}": Sign\()\(.*?\)', str(tuple(own)), source)
     path.write_text(source)
 
 
 def _importance(name: str) -> float:
     """Less for what is made up or seen twice, and more for a corpus that is alone in its kind."""
-    if "generated" in name or "diluted" in name or ("flat" in name and "web" not in name):
+    if "generated" in name:
+        return 0.05
+    if re.search("diluted|bare|flat (?!web)", name):
         return 0.4
     return {"web": 1, "flat web": 2}.get(name.partition("/")[0], 4)
 

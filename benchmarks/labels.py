@@ -15,7 +15,7 @@ from docfreq_index.text import as_analyzer
 
 _UNLABELLED = ("cranfield", "cisi", "med")  # which have no templates
 _LABELLED = ("issues", "catalogue", "jobs", "mail-planted", "sites", "sites-ja")
-_GENERATED = 72
+_GENERATED = 160
 
 
 @dataclass
@@ -32,6 +32,11 @@ class Labelled:
         texts = [" ".join(text.split()) for text in self.texts]
         return Labelled(f"flat {self.name}", self.family, texts, self.labels, self.analyzer)
 
+    def bare(self) -> Labelled:
+        """Terms alone, as in an index that does not store its text."""
+        texts = [" ".join(as_analyzer(self.analyzer).terms(text)) for text in self.texts]
+        return Labelled(f"bare {self.name}", self.family, texts, self.labels, self.analyzer)
+
 
 def corpora(data: Path) -> Iterator[Labelled]:
     sites = [_read(data, f"web/{path.name}") for path in sorted((data / "web").iterdir())]
@@ -39,6 +44,7 @@ def corpora(data: Path) -> Iterator[Labelled]:
     others = [_read(data, name) for name in (*_LABELLED, *(f"{n}-planted" for n in _UNLABELLED))]
     yield from (*sites, *plain, *others)
     yield from (each.flat() for each in (*sites, *others[:4]) if each.analyzer == "standard")
+    yield from (each.bare() for each in (*sites, *plain, *others) if each.analyzer == "standard")
     for number, site in enumerate(sites):  # as a small part of a larger crawl
         if site.analyzer == "standard":
             other = plain[number % 3]
@@ -53,7 +59,7 @@ def corpora(data: Path) -> Iterator[Labelled]:
             for text, page in zip(texts, pages, strict=True)
         ]
         generated = Labelled(f"generated {seed}", f"generated {seed % 5}", texts, labels)
-        yield generated.flat() if seed % 3 == 2 else generated
+        yield (generated, generated, generated.flat(), generated.bare())[seed % 4]
 
 
 def _read(data: Path, name: str) -> Labelled:

@@ -9,6 +9,8 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from sklearn.feature_extraction.text import TfidfVectorizer
+
 CONTENT, TEMPLATE, EITHER = range(3)
 
 type Line = tuple[str, int]
@@ -29,8 +31,9 @@ class Planter:
         self.words = [word for word in " ".join(other).split() if word.isalpha()]
         self.rare = sorted({word.lower() for word in self.words if len(word) > 3})
         size = rng.choice([60, 150, 400, 900])
-        start = rng.randrange(len(prose) - size)  # neighbours in a collection share a topic
-        self.pages = [Page(body=self.paragraphs(text)) for text in prose[start : start + size]]
+        texts = rng.sample(prose, size)
+        self.pages = [Page(body=self.paragraphs(text)) for text in texts]
+        self.vectors = TfidfVectorizer(stop_words="english").fit_transform(texts)
         self.shapes = rng.sample(_CONTENT, 2) + rng.sample(_TEMPLATES, rng.randint(0, 3))
         for shape in sorted(self.shapes, key=lambda shape: shape is not Planter.form):
             shape(self)
@@ -53,17 +56,19 @@ class Planter:
         return self.rng.sample(self.pages, size)
 
     def neighbours(self, size: int) -> list[Page]:
-        start = self.rng.randrange(len(self.pages) - size)
-        return self.pages[start : start + size]
+        """Pages on one subject."""
+        likeness = self.vectors @ self.vectors[self.rng.randrange(len(self.pages))].toarray()[0]
+        return [self.pages[row] for row in (-likeness).argsort()[:size]]
 
     def footer(self) -> None:
-        lines = [(self.phrase(5, 16) + ".", TEMPLATE) for _ in range(self.rng.randint(1, 3))]
-        for page in self.some(0.05, 0.15, 0.5, 1):
+        size, end = self.rng.choice([1, 1, 2, 3]), self.rng.choice(["", "."])
+        lines = [(self.phrase(6, 20) + end, TEMPLATE) for _ in range(size)]
+        for page in self.some(0.02, 0.05, 0.15, 0.5, 1):
             page.foot += lines
 
     def header(self) -> None:
         line = self.phrase(5, 16) + self.rng.choice(["", "."]), TEMPLATE
-        for page in self.some(0.1, 0.5, 1):
+        for page in self.some(0.05, 0.15, 0.5, 1):
             page.head.insert(0, line)
 
     def sign_off(self) -> None:
@@ -160,6 +165,7 @@ _CONTENT = (
     Planter.log,
 )
 _TEMPLATES = (
+    Planter.footer,
     Planter.footer,
     Planter.header,
     Planter.sign_off,

@@ -28,7 +28,7 @@ class Groups:
     """The templates and the shared content that is worth listing, the largest first.
 
     Attributes:
-        passages: The table, in which templates have these groups' numbers. Running headers are last.
+        passages: The table, whose templates have these groups' numbers. Running headers come last.
         is_template, signatures: Of each group: its verdict, and the MinHash of its documents.
     """
 

@@ -12,40 +12,42 @@ from docfreq_index.arrays import Floats
 
 
 class Sign(NamedTuple):
-    """What a sign from 0 to 1 adds to the log odds, in text with lines and in text without."""
+    """What a sign from 0 to 1 adds to the log odds, in each of the `kinds_of_text`."""
 
-    lined: float
-    unbroken: float
+    weights: tuple[float, float, float]
     meaning: str
 
 
 RULE = {
-    "base": Sign(-6.1, -3.7, "shared text is content until shown otherwise"),
-    "bulk": Sign(0.0, 3.4, "it is long, has many copies and keeps its place"),
-    "edge": Sign(4.4, 1.6, "nothing of a page's own stands between it and the edge"),
-    "top": Sign(0.7, 1.6, "it opens many pages"),
-    "lines": Sign(11.8, 0.4, "it stands among short lines, as in a menu"),
-    "list": Sign(0.0, 2.0, "it runs on with no full stop"),
-    "capitals": Sign(1.0, 1.3, "its words start with capitals"),
-    "label": Sign(10.0, 2.0, "it is marked as a heading, a prompt or a tick box"),
-    "row": Sign(2.4, 3.1, "numbers stand between its words"),
-    "chain": Sign(0.3, 2.9, "it is part of a long stretch of shared text"),
-    "beside": Sign(2.1, 1.0, "a block of shared text stands next to it"),
-    "company": Sign(9.3, 0.0, "it is short, and its documents all share other text too"),
-    "locked": Sign(6.7, 0.0, "many documents have it, and few others have its words"),
-    "repeats": Sign(4.9, 2.0, "its words fail the Katz repeat test"),
-    "once-each": Sign(0.0, 4.2, "its words are in more documents than chance allows"),
-    "bare": Sign(-7.2, -4.3, "its documents have hardly a line of their own"),
-    "scant": Sign(-1.3, -4.1, "it is prose, and most of what its documents say"),
-    "rivals": Sign(-2.8, 0.0, "other sentences open the same way and go on otherwise"),
-    "choice": Sign(-0.8, -5.2, "it is short, and one of several that open the same way"),
-    "option": Sign(-5.4, -10.4, "it is a short sentence, one of several, with no form around it"),
-    "reworded": Sign(-5.5, 0.0, "its terms often come with other numbers or symbols"),
-    "topic": Sign(-2.0, -2.0, "its few documents keep to one topic of the Polya mixture"),
-    "buried": Sign(-5.9, -1.9, "it is short, and deep in its documents' own text"),
-    "phrase": Sign(-0.4, -9.4, "it is a few words in the middle of a sentence"),
-    "prose": Sign(0.0, -3.3, "it ends a sentence, in few documents"),
-    "drift": Sign(0.0, -3.2, "its place varies, in few documents"),
+    "base": Sign((-5.2, -3.0, -3.5), "shared text is content until shown otherwise"),
+    "bulk": Sign((0.0, 3.9, 2.6), "it is long, has many copies and keeps its place"),
+    "edge": Sign((3.7, 1.3, 1.2), "nothing of a page's own stands between it and the edge"),
+    "frame": Sign((4.0, 4.0, 2.5), "it is a full line that opens or closes unrelated pages"),
+    "top": Sign((1.2, 0.3, 3.3), "it opens many pages"),
+    "lines": Sign((11.5, 4.2, 0.3), "it stands among short lines, as in a menu"),
+    "list": Sign((0.0, 1.0, 2.8), "it runs on with no full stop"),
+    "capitals": Sign((1.2, 1.1, 0.0), "its words start with capitals"),
+    "label": Sign((8.1, 1.6, 0.0), "it is marked as a heading, a prompt or a tick box"),
+    "row": Sign((0.0, 2.3, 2.8), "numbers stand between its words"),
+    "chain": Sign((1.4, 3.1, 1.8), "it is part of a long stretch of shared text"),
+    "beside": Sign((0.4, 0.1, 0.9), "a block of shared text stands next to it"),
+    "company": Sign((5.2, 0.0, 0.0), "it is short, and its documents all share other text too"),
+    "locked": Sign((3.6, 0.0, 1.0), "many documents have it, and few others have its words"),
+    "repeats": Sign((4.5, 3.3, 2.9), "its words fail the Katz repeat test"),
+    "once-each": Sign((0.0, 3.4, 0.9), "its words are in more documents than chance allows"),
+    "bare": Sign((-7.1, 0.0, -9.5), "its documents have hardly a line of their own"),
+    "scant": Sign((-1.1, -12.0, -1.4), "it is prose, and most of what its documents say"),
+    "rivals": Sign((-1.7, 0.0, -0.4), "other sentences open the same way and go on otherwise"),
+    "choice": Sign((-0.2, -4.0, -0.2), "it is short, and one of several that open the same way"),
+    "option": Sign(
+        (-8.0, -10.9, 0.0), "it is a short sentence, one of several, with no form around it"
+    ),
+    "reworded": Sign((-7.4, 0.0, 0.0), "its terms often come with other numbers or symbols"),
+    "topic": Sign((-1.0, -1.0, -1.0), "its few documents keep to one topic of the Polya mixture"),
+    "buried": Sign((-6.3, -5.4, -1.9), "it is short, and deep in its documents' own text"),
+    "phrase": Sign((-0.9, -6.6, -6.4), "it is a few words in the middle of a sentence"),
+    "prose": Sign((-2.2, -2.7, 0.0), "it ends a sentence, in few documents"),
+    "drift": Sign((-1.4, -1.6, -3.3), "its place varies, in few documents"),
 }
 
 
@@ -55,6 +57,9 @@ def signs(measured: Mapping[str, Floats]) -> Iterator[tuple[str, Floats]]:
     enough, many = ln_floors.clip(max=2) / 2, ln_floors.clip(max=5) / 5
     few, company = 1 - many, m["company"] / (m["company"] + 20)
     steady = 1 - m["drift"].clip(max=1)
+    sentence = _ramp(m["long"], 0.2, 0.33)  # from five terms to ten
+    unrelated = _ramp(m["floors"] * (1 - m["topic"]) ** 2, 0.5, 2)
+    unrivalled = 1 - _ramp(m["rivals"] * m["short"], 0.02, 0.12)
     derived = {
         "base": np.ones_like(few),
         "bulk": enough * m["long"] ** 2 * company * steady * (1 - m["scant"]),
@@ -67,7 +72,8 @@ def signs(measured: Mapping[str, Floats]) -> Iterator[tuple[str, Floats]]:
         "once-each": np.maximum(m["once-each"] * (0.5 + many / 2), m["repeats"] * many),
         "choice": m["rivals"] * m["short"],
         "option": m["option"] * (1 - company),
-        "topic": m["topic"] * (1 - enough) * (1 - m["edge"]),
+        "topic": m["topic"] * (1 - enough) * (1 - company / 2),
+        "frame": _ramp(m["edge"], 0.6, 0.9) * sentence * unrelated * (1 - m["scant"]) * unrivalled,
         "buried": m["short"] * m["deep"],
         "phrase": m["inside"] * m["short"] * few,
         "prose": m["prose"] * few,
@@ -76,14 +82,23 @@ def signs(measured: Mapping[str, Floats]) -> Iterator[tuple[str, Floats]]:
     return ((name, derived[name] if name in derived else m[name]) for name in RULE)
 
 
+def kinds_of_text(measured: Mapping[str, Floats]) -> Floats:
+    """The part of each passage's copies in lines, in unbroken prose, and among terms alone."""
+    unbroken, plain = measured["unbroken"], measured["plain"]
+    return np.stack([1 - unbroken, unbroken - plain, plain])
+
+
 def parts(measured: Mapping[str, Floats]) -> Iterator[tuple[str, Floats, Floats]]:
     """Each sign's name, its values, and its part in the log odds."""
-    unbroken = measured["unbroken"]
+    kinds = kinds_of_text(measured)
     for name, values in signs(measured):
-        sign = RULE[name]
-        yield name, values, values * (sign.lined + unbroken * (sign.unbroken - sign.lined))
+        yield name, values, values * (RULE[name].weights @ kinds)
 
 
 def log_odds(measured: Mapping[str, Floats]) -> Floats:
     """Above zero, a passage is template."""
     return np.asarray(sum(part for _, _, part in parts(measured)))
+
+
+def _ramp(values: Floats, low: float, high: float) -> Floats:
+    return ((values - low) / (high - low)).clip(0, 1)

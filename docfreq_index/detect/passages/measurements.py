@@ -32,6 +32,7 @@ def measure(pieces: Pieces, once_each: Floats, repeats: Floats) -> dict[str, Flo
     sentence = np.diff(sentences)[sentences.searchsorted(pieces.starts, "right") - 1]
     of_blocks = {
         "unbroken": keys.unbroken[pieces.starts],
+        "plain": keys.unbroken[pieces.starts] & ~blocks.page_has(CAPITAL | PROSE),
         "once-each": mean(once_each[columns]),
         "repeats": mean(repeats[columns]),
         "locked": mean(pieces.copies[pieces.owner] / pieces.df[pieces.tokens].clip(1)).clip(max=1),
@@ -77,6 +78,10 @@ class _Blocks:
     def mean(self, values: ArrayLike) -> Floats:
         sums = np.add.reduceat(values * self._pieces.sizes, self._firsts, dtype=float)
         return np.asarray(sums[self._of] / self.size)
+
+    def page_has(self, flags: int) -> Bools:
+        count = np.flatnonzero(self._pieces.keys.flags & flags).searchsorted
+        return count(self.bottom) > count(self.top)
 
     def density(self, tokens: Ints, reach: int) -> Floats:
         """The part that these tokens are of each piece and what is within reach of it."""
