@@ -6,6 +6,7 @@ from functools import partial
 
 from docfreq_index import parallel
 from docfreq_index.detect import Matcher, cut_out
+from docfreq_index.phrasing import counted, percent
 from docfreq_index.sources.batch import Batch
 
 _FEWEST_SAMPLED = 200  # texts; the sample has up to twice as many
@@ -19,7 +20,7 @@ class Stripper:
     matcher: Matcher
     template_field: str | None = None  # where the cut text goes
     documents: int = 0
-    characters: int = 0
+    tokens: int = 0
     cut: int = 0
     sample: list[str] = field(default_factory=list)  # evenly from the stripped texts
     _seen: int = 0
@@ -27,19 +28,19 @@ class Stripper:
 
     def strip(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         strip = partial(_strip, self.matcher, self.template_field)
-        for batch, before, texts in parallel.spread(strip, batches, self.matcher.analyzer):
+        for batch, tokens, cut, texts in parallel.spread(strip, batches, self.matcher.analyzer):
             self.documents += len(batch.rows)
-            self.characters += before
-            self.cut += before - sum(map(len, texts))
+            self.tokens += tokens
+            self.cut += cut
             self._take_sample(texts)
             yield batch
 
     @property
     def share(self) -> float:
-        return self.cut / max(self.characters, 1)
+        return self.cut / max(self.tokens, 1)
 
     def summary(self) -> str:
-        return f"Cut {self.share:.1%} of the text of {self.documents:,} documents."
+        return f"Cut {percent(self.share)} of the tokens of {counted(self.documents, 'document')}."
 
     def _take_sample(self, texts: list[str]) -> None:
         self.sample += map(_ends, texts[-self._seen % self._step :: self._step])
@@ -50,10 +51,10 @@ class Stripper:
 
 def _strip(
     matcher: Matcher, template_field: str | None, batch: Batch
-) -> tuple[Batch, int, list[str]]:
-    """The stripped batch, its characters before, and its texts after."""
+) -> tuple[Batch, int, int, list[str]]:
+    """The stripped batch, its tokens, those of them that were cut, and its texts after."""
     texts, rows = batch.pieces()
-    spans = matcher.spans_all(texts)
+    spans, n_tokens, n_cut = matcher.cuts(texts)
     stripped = list(map(cut_out, texts, spans, strict=True))
     batch = batch.with_pieces(stripped)
     if batch.framing.pages:
@@ -61,7 +62,7 @@ def _strip(
     if template_field:
         cut = map(_cut_text, texts, spans, strict=True)
         batch = batch.with_field(template_field, batch.joined(cut, rows, "\n"))
-    return batch, sum(map(len, texts)), stripped
+    return batch, n_tokens, n_cut, stripped
 
 
 def _cut_text(text: str, spans: list[tuple[int, int]]) -> str:

@@ -3,8 +3,8 @@
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from docfreq_index.cli.analyze import show_analysis
 from docfreq_index.cli.output import note, show, table
+from docfreq_index.cli.overview import show_analysis
 
 _QUERIES = ("kurtosis", "gpu", "percentiles")
 

@@ -1,17 +1,27 @@
 """`docfreq explain`."""
 
-from itertools import pairwise
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from docfreq_index.cli.options import DETECTING, READING, with_settings
 from docfreq_index.cli.output import note, printable, show, table
-from docfreq_index.errors import InputError
+from docfreq_index.cli.overview import show_heading
+from docfreq_index.errors import InputError, NoTextError, did_you_mean
+from docfreq_index.phrasing import counted, one_line, percent
 from docfreq_index.settings import Settings
 
 if TYPE_CHECKING:
-    from docfreq_index.detect import Explanation
+    from rich.text import Text
+
+    from docfreq_index.detect import Analysis, Explanation, Template
+    from docfreq_index.loading import Corpus
+
+_SAMPLES = 3  # documents shown for a template
+_CONTEXT, _LONGEST_MARK = 70, 200  # characters
 
 
 @with_settings(*READING, *DETECTING)
@@ -19,24 +29,31 @@ def explain(
     source: Annotated[str, typer.Argument(help="A file, folder, index or saved analysis.")],
     settings: Settings,
     term: Annotated[str | None, typer.Argument(help="A word to explain.")] = None,
+    template: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Show this template, given by its name or by a quotation."
+        ),
+    ] = None,
     doc: Annotated[
-        str | None, typer.Option(metavar="ID", help="Mark what is template in this document.")
+        str | None, typer.Option(metavar="ID", help="Mark what is cut from this document.")
     ] = None,
 ) -> None:
-    """Say why a term is, or is not, suspect; or mark the template text in a document."""
+    """Give the reasons for the verdict on a term or a template, or mark a document's cuts."""
     from docfreq_index.loading import Corpus
 
-    if (term is None) == (doc is None):
-        raise InputError("give either a TERM or --doc ID")
-    corpus = Corpus([source], settings)
-    if term is not None:
-        _show_term(corpus.analysis().explain(term))
-        return
-    with corpus.rereadable():
-        text = next((each.text for each in corpus.documents() if each.id == doc), None)
-        if text is None:
-            raise InputError(f"{source}: no document has the id {doc!r}")
-        _show_marked(text, corpus.analysis().spans(text))
+    if [term, template, doc].count(None) != 2:
+        raise InputError("give one of a TERM, --template NAME and --doc ID")
+    with Corpus([source], settings).rereadable() as corpus:
+        if term is not None:
+            _show_term(corpus.analysis().explain(term))
+        elif template is not None:
+            _show_templates(template, corpus)
+        else:
+            text = next((each.text for each in corpus.documents() if each.id == doc), None)
+            if text is None:
+                raise InputError(f"{source}: no document has the id {doc!r}")
+            _show_document(text, corpus.analysis())
 
 
 def _show_term(explanation: Explanation) -> None:
@@ -48,19 +65,81 @@ def _show_term(explanation: Explanation) -> None:
         for k, observed in enumerate(explanation.observed)
     ]
     show(explanation.sentence, "", table(rows, dict.fromkeys(models, ",.1f")), "")
-    show(f"Katz is fitted to its {explanation.cf:,} occurrences in {explanation.df:,} documents.")
+    show(
+        "Each row counts the documents that have the term so many times.",
+        f"Katz is what a natural word would give, with {counted(explanation.cf, 'occurrence')} "
+        f"in {counted(explanation.df, 'document')}.",
+    )
     if explanation.polya:
-        show("Polya is a mixture of topics, fitted to the text that is not template.")
+        show("Polya is what a mixture of topics expects, from the text that is not template.")
 
 
-def _show_marked(text: str, spans: list[tuple[int, int]]) -> None:
+def _show_document(text: str, analysis: Analysis) -> None:
+    (spans,), tokens, cut = analysis.matcher.cuts([text])
+    show(_marked(text, spans))
+    note(f"{percent(cut / max(tokens, 1))} of this document's tokens are cut, shown ⟦so⟧.")
+
+
+def _show_templates(entry: str, corpus: Corpus) -> None:
+    """The template of that name, or else all that `disable` would take the entry to mean."""
+    analysis = corpus.analysis()
+    names = analysis.matcher.rules.names
+    meant = [entry] if entry in names else [names[n] for n in analysis.matcher.holding(entry)]
+    templates = [each for each in analysis.templates if each.name in meant]
+    if not templates:
+        raise InputError(f"no template has the name or words {entry!r}{did_you_mean(entry, names)}")
+    for template in templates:
+        show_heading(template, analysis)
+        _show_verdict(template)
+        show("", "Wordings, the commonest first:")
+        show(*(f"  - {' '.join(each.split())}" for each in template.wordings or [template.wording]))
+        _show_carriers(template, analysis, corpus)
+        setting = "enable" if template.status == "shared" else "disable"
+        show("", f"Its quotation, for the setting {setting}: {template.quotation}", "")
+
+
+def _show_verdict(template: Template) -> None:
+    fate = "cut" if template.status == "filtered" else "left whole"
+    show(
+        f"It is {fate}. The confidence that it is template is {template.confidence:.2f}, "
+        "and the line is 0.5.",
+        *filter(None, [template.reason]),
+    )
+    rows = [
+        {"measurement": each.name, "value": each.value, "for template": each.part}
+        for each in sorted(template.measurements, key=lambda each: -abs(each.part))
+    ]
+    if rows:
+        show("", table(rows, {"value": ".2f", "for template": "+.1f"}))
+
+
+def _show_carriers(template: Template, analysis: Analysis, corpus: Corpus) -> None:
+    """A few documents from all over the corpus, with the template in its place if there is text."""
+    ids = template.documents[:: -(-len(template.documents) // _SAMPLES)]
+    texts = {}
+    with suppress(NoTextError):
+        found = ((each.id, each.text) for each in corpus.documents() if each.id in ids)
+        texts = dict(islice(found, len(ids)))
+    number = analysis.matcher.rules.names.index(template.name)
+    show("", f"In {len(ids)} of its documents (--doc ID shows one whole):")
+    for id in ids:
+        show(f"  {id}")
+        text = texts.get(id, "")
+        marks = analysis.matcher.marks([text])[0] if text else []
+        if spans := [(start, end) for start, end, own in marks if own == number]:
+            start, end = max(spans, key=lambda span: span[1] - span[0])
+            before = one_line(text[:start][::-1], _CONTEXT)[::-1]
+            inside, after = one_line(text[start:end], _LONGEST_MARK), one_line(text[end:], _CONTEXT)
+            place = len(lead := f"    {before} ")
+            show(_marked(f"{lead}{inside} {after}", [(place, place + len(inside))]))
+
+
+def _marked(text: str, spans: Iterable[tuple[int, int]]) -> Text:
     from rich.text import Text
 
     marked = Text()
     bounds = [0, *(bound for span in spans for bound in span), len(text)]
     for number, (start, end) in enumerate(pairwise(bounds)):
-        piece = printable(text[start:end].replace("\r\n", "\n").expandtabs())
+        piece = printable(text[start:end].replace("\r\n", "\n").replace("\f", "\n").expandtabs())
         marked.append(*((f"⟦{piece}⟧", "dim red") if number % 2 else (piece,)))
-    show(marked)
-    share = sum(end - start for start, end in spans) / max(len(text), 1)
-    note(f"{share:.0%} of this document is template, shown ⟦so⟧.")
+    return marked

@@ -21,6 +21,10 @@ Sources = Annotated[
         help="Files, folders, - for standard input, a Whoosh index or a saved analysis.",
     ),
 ]
+Using = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="A saved analysis to apply, in place of fitting a new one."),
+]
 
 READING = COUNTING
 DETECTING = (

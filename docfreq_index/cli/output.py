@@ -48,9 +48,8 @@ def note(message: str) -> None:
 
 def note_shared(matcher: Matcher) -> None:
     """Point to what was found and left whole, for a command that does not list it."""
-    statuses = matcher.statuses
-    if "shared" in statuses:
-        note("Shared content is left whole; docfreq analyze lists it, and --enable NAME cuts it.")
+    if "shared" in matcher.statuses:
+        note("Shared content is left whole: analyze --shared lists it, and --enable NAME cuts it.")
 
 
 def show_log() -> None:

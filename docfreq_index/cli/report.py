@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from docfreq_index.cli.options import DETECTING, READING, Sources, output_file, with_settings
+from docfreq_index.cli.options import DETECTING, READING, Sources, Using, output_file, with_settings
 from docfreq_index.cli.output import note
 from docfreq_index.cli.overwriting import is_report, replace_only, spare
-from docfreq_index.cli.strip import Using
 from docfreq_index.errors import NoTextError
 from docfreq_index.settings import Settings
 
@@ -27,7 +26,7 @@ def report(
     no_text: Annotated[
         bool,
         typer.Option(
-            "--no-text", help="Leave out examples, wording and document ids. Single terms remain."
+            "--no-text", help="Leave out documents, wording and ids. Single terms remain."
         ),
     ] = False,
 ) -> None:
@@ -57,4 +56,4 @@ def _documents(corpus: Corpus) -> Iterator[Document]:
     try:
         yield from corpus.documents()
     except NoTextError as error:
-        note(f"The report has no example documents ({error}).")
+        note(f"The report cannot show the documents ({error}).")

@@ -12,9 +12,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from docfreq_index import progress
-from docfreq_index.cli.analyze import note_shared
-from docfreq_index.cli.options import DETECTING, READING, Sources, with_settings
-from docfreq_index.cli.output import printable
+from docfreq_index.cli.options import DETECTING, READING, Sources, Using, with_settings
+from docfreq_index.cli.output import note_shared, printable
 from docfreq_index.cli.overwriting import names_folder, spare
 from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
@@ -26,11 +25,6 @@ if TYPE_CHECKING:
 type Writer = Callable[[Iterable[Batch]], None]
 
 log = logging.getLogger(__name__)
-
-Using = Annotated[
-    str | None,
-    typer.Option(metavar="FILE", help="A saved analysis to apply, in place of fitting a new one."),
-]
 
 
 @with_settings(*READING, *DETECTING)

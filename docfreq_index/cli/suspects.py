@@ -7,6 +7,7 @@ import typer
 
 from docfreq_index.cli.options import DETECTING, READING, Sources, with_settings
 from docfreq_index.cli.output import RowFormat, note, show, show_csv, show_json, table
+from docfreq_index.phrasing import percent
 from docfreq_index.settings import Settings
 
 
@@ -34,8 +35,12 @@ def suspects(
         show_csv(rows, [field.name for field in fields(Suspect)])
     elif rows:
         columns = ("term", "kind", "share", "df", "q_value", "evidence")
-        rows = [{column: row[column] for column in columns} for row in rows]
-        show(table(rows, {"share": ".0%", "q_value": ".1g"}))
+        rows = [
+            {key: row[key] for key in columns} | {"share": percent(row["share"])} for row in rows
+        ]
+        show(table(rows, {"q_value": ".1g"}))
+        note("share: the part of its occurrences that is cut. df: the documents that have it.")
+        note("q_value: the part of terms this unusual that is expected to be so by chance.")
     for line in (*analysis.notes, analysis.summary()):
         note(line)
     if len(rows) < len(everyone):

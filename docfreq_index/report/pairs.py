@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -68,7 +69,24 @@ class PairModel:
         return figures.pair_scatter(observed[observed > 0], predicted, labels)
 
 
-def template_pairs(analysis: Analysis, counts: Counts, limit: int) -> list[tuple[str, str]]:
+def pair_figures(analysis: Analysis, counts: Counts) -> dict[str, Any]:
+    """The figures of the page's Models section."""
+    kinds = dict.fromkeys(_natural_pairs(analysis, counts, 3), "ordinary words")
+    kinds |= dict.fromkeys(_template_pairs(analysis, counts, 3), "template wording")
+    model = PairModel(counts, (term for pair in kinds for term in pair))
+    pairs = [
+        {
+            "label": f"{a} + {b} ({kind})",
+            "observed": model.joint_counts(a, b, modelled=False),
+            "modelled": model.joint_counts(a, b, modelled=True),
+            "totals": model.totals(a, b),
+        }
+        for (a, b), kind in kinds.items()
+    ]
+    return {"pairs": pairs, "scatter": model.scatter(), "components": model.mixture.n_components}
+
+
+def _template_pairs(analysis: Analysis, counts: Counts, limit: int) -> list[tuple[str, str]]:
     """The two main terms of each of the largest templates."""
     terms = (
         [term for term in template.terms if term in counts.columns]
@@ -78,7 +96,7 @@ def template_pairs(analysis: Analysis, counts: Counts, limit: int) -> list[tuple
     return list(islice(((each[0], each[1]) for each in terms if len(each) > 1), limit))
 
 
-def natural_pairs(analysis: Analysis, counts: Counts, limit: int) -> list[tuple[str, str]]:
+def _natural_pairs(analysis: Analysis, counts: Counts, limit: int) -> list[tuple[str, str]]:
     """Words that go together, of the common ones that repeat most, as a text's subject does."""
     suspects = {suspect.term for suspect in analysis.suspects}
     df, N = counts.term_df, len(counts)

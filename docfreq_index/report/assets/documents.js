@@ -1,0 +1,77 @@
+// The documents in the file, and one of them before and after its cuts.
+import { $, counted, data, element, fill, oneLine } from "page.js";
+import { changed, isChanged, isTicked } from "ticks.js";
+
+const CONTEXT = 240; // characters that stay in view at each end of a folded stretch
+const names = new Map(data.templates.map(({ number, name }) => [number, name]));
+
+async function unpack(base64) {
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const { documents, passages } = await new Response(stream).json();
+  for (const each of documents) {
+    each.pieces &&= each.pieces.map((piece) => (typeof piece === "number" ? passages[piece] : piece));
+  }
+  return { documents, passages };
+}
+
+/** A piece is the document's own text, a passage {text, template, cut}, or {omitted}. */
+export const library = unpack($("#documents").textContent);
+
+/** The distinct wordings of a template, the commonest first, each with its documents. */
+export function wordingsIn(documents, template) {
+  const found = new Map();
+  for (const each of documents) {
+    for (const piece of each.pieces ?? []) {
+      if (piece.template !== template) continue;
+      const wording = (piece.line ??= oneLine(piece.text));
+      if (wording) found.set(wording, (found.get(wording) ?? new Set()).add(each));
+    }
+  }
+  const wordings = [...found].map(([text, carriers]) => ({ text, carriers: [...carriers] }));
+  return wordings.sort((a, b) => b.carriers.length - a.carriers.length);
+}
+
+/** The passages to cut: those that `strip` cuts, but for the templates whose tick has changed. */
+function cutsOf(pieces) {
+  const isTurned = ({ template }) => template >= 0 && isChanged("cut", template);
+  const cuts = pieces.filter((piece) => (isTurned(piece) ? isTicked("cut", piece.template) : piece.cut));
+  const goes = new Set(cuts);
+  const stays = (piece) => piece.omitted || (!goes.has(piece) && /[\p{L}\p{N}]/u.test(piece.text ?? piece));
+  return pieces.some(isTurned) && !pieces.some(stays) ? new Set() : goes; // none is ever emptied
+}
+
+function ownText(text) {
+  const characters = [...text];
+  if (characters.length < 4 * CONTEXT) return text;
+  const middle = element("span", { hidden: true }, characters.slice(CONTEXT, -CONTEXT).join(""));
+  const unfold = element("button.gap", {}, `Show ${counted(characters.length - 2 * CONTEXT, "more character")}`);
+  unfold.onclick = () => {
+    Object.assign(middle, { hidden: false, tabIndex: -1 }).focus({ preventScroll: true });
+    unfold.remove();
+  };
+  const [start, end] = [characters.slice(0, CONTEXT), characters.slice(-CONTEXT)];
+  return element("span", {}, start.join(""), unfold, middle, end.join(""));
+}
+
+function drawn(piece, isCut, template) {
+  if (piece.omitted) {
+    return element("span.gap", {}, `${counted(piece.omitted, "character")}, all kept, not in this file`);
+  }
+  const isOwn = piece.template === template;
+  if (!isCut && !isOwn) return ownText(piece.text ?? piece);
+  const title = names.get(piece.template) ?? "";
+  return element(`${isCut ? "mark" : "span"}${isOwn ? ".own" : ""}`, { title }, piece.text);
+}
+
+export function showDocument({ pieces }, template, wording) {
+  const cuts = cutsOf(pieces);
+  fill($("#before"), pieces.map((piece) => drawn(piece, cuts.has(piece), template)));
+  fill($("#after"), pieces.map((piece) => (cuts.has(piece) ? " " : drawn(piece, false, template))));
+  $("#terms-not-shown").hidden = !changed("protect").length && !changed("add").length;
+  for (const pane of [$("#before"), $("#after")]) {
+    const own = [...pane.querySelectorAll(".own")];
+    const first = own.find((each) => oneLine(each.textContent) === wording) ?? own[0];
+    pane.scrollTop = first ? first.offsetTop - pane.clientHeight / 3 : 0;
+  }
+}
