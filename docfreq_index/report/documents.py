@@ -54,8 +54,9 @@ def shown_documents(
         wanted = (document for document in documents if document.id in carried)
         for batch in batched(wanted, lambda document: len(document.text), _BATCH_CHARACTERS):
             texts = [document.text for document in batch]
-            found = map(in_pieces, texts, matcher.spans_all(texts), matcher.marks(texts))
-            for document, whole in zip(batch, found, strict=True):
+            found = zip(batch, matcher.spans_all(texts), matcher.marks(texts), strict=True)
+            for document, cuts, marks in found:
+                whole = in_pieces(document.text, cuts, marks)
                 pieces[document.id] = abridged(whole, _OWN_CHARACTERS // len(carried))
     return [Shown(id, numbers, pieces.get(id)) for id, numbers in carried.items()]
 
@@ -72,7 +73,7 @@ def in_pieces(
     for start, end, number in marks:
         template[place[start] : place[end]] = number
     stretches = (text[start:end] for start, end in pairwise(bounds))
-    passages = map(Passage, stretches, template.tolist(), cut.tolist())
+    passages = map(Passage, stretches, template.tolist(), cut.tolist(), strict=False)
     return [each if each.cut or each.template >= 0 else each.text for each in passages]
 
 

@@ -59,7 +59,13 @@ def distribution(curves: Curves, first_k: int, n_documents: int, label: str) -> 
     heights = np.log10([_FEWEST, 1.5 * n_documents]).tolist()
     return _figure(
         [bars | {"marker": {"color": _BAR}}, *lines],
-        _axis(label, tickvals=k, ticktext=[*map(str, k[:-1]), f"{k[-1]}+"], showgrid=False),
+        _axis(
+            label,
+            tickvals=k,
+            ticktext=[*map(str, k[:-1]), f"{k[-1]}+"],
+            showgrid=False,
+            tickangle=0,
+        ),
         _log_axis("Documents", range=heights, hoverformat=",.2~f"),
         hovermode="x unified",
     )

@@ -15,13 +15,14 @@ _MOST_TERMS = 30
 
 
 def in_review_order(analysis: Analysis) -> dict[int, Template]:
-    """By number: the doubtful verdicts, by the tokens likely to be misjudged; then the largest."""
-
-    def urgency(template: Template) -> tuple[float, int]:
-        return -template.doubt * template.tokens, -template.tokens
-
+    """The templates by their numbers, the most urgent first."""
     numbers = {name: number for number, name in enumerate(analysis.matcher.rules.names)}
     return {numbers[each.name]: each for each in sorted(analysis.templates, key=urgency)}
+
+
+def urgency(template: Template) -> tuple[float, int]:
+    """Doubtful verdicts come first, by the tokens likely to be misjudged; then the largest."""
+    return -template.doubt * template.tokens, -template.tokens
 
 
 def template_rows(

@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from docfreq_index import Counts
 from docfreq_index.detect import fitting
 from tests.corpora import FOOTER, NOTICE, prose, write_jsonl
 
@@ -21,6 +22,28 @@ def test_analyze_sums_up_in_a_screenful(run, corpus_file):
     assert len(lines) < 24
 
 
+def test_analyze_quotes_the_text_as_written_under_whole_names(run, tmp_path):
+    notice = "Please note: this is a confidential message, for the named recipient only."
+    texts = (f"{text}\n{notice}" if n % 2 else text for n, text in enumerate(prose(80)))
+    path = write(tmp_path / "docs.jsonl", texts)
+    (template,) = json.loads(run("analyze", path, "--format", "json").out)["templates"]
+    assert template["wordings"] == [notice]
+    assert template["documents"] == [str(n) for n in range(2, 81, 2)]
+    lines = run("analyze", path).out.splitlines()
+    assert lines[lines.index(f"    {notice}") - 1].split()[0] == template["name"]
+
+
+@pytest.mark.parametrize("options", [[], ["--add", "privacy", "--protect", "sitemap"]])
+def test_every_command_gives_the_same_percentage(run, corpus, corpus_file, tmp_path, options):
+    stripped = run("strip", corpus_file, *options)
+    left = Counts.from_texts(json.loads(line)["text"] for line in stripped.out.splitlines())
+    share = 1 - left.lengths.sum() / Counts.from_texts(corpus.texts).lengths.sum()
+    run("report", corpus_file, *options, "-o", tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text("utf-8").replace("</mark>", "")
+    for said in stripped.err, run("analyze", corpus_file, *options).out, page:
+        assert f"{share:.1%} of the tokens" in said
+
+
 def test_a_saved_analysis_is_not_fitted_again(run, corpus_file, tmp_path, monkeypatch):
     expected = run("suspects", corpus_file, "--format", "json").out
     run("analyze", corpus_file, "-o", tmp_path / "saved")
@@ -30,9 +53,9 @@ def test_a_saved_analysis_is_not_fitted_again(run, corpus_file, tmp_path, monkey
 
 
 def test_enable_undoes_a_saved_disable(run, corpus_file, tmp_path):
-    name = "confidential-recipient-intended"
+    name = "solely named recipient"
     assert (
-        "(disabled)" in run("analyze", corpus_file, "--disable", name, "-o", tmp_path / "saved").out
+        "documents, disabled" in run("analyze", corpus_file, "--disable", name, "-o", tmp_path / "saved").out
     )
     assert "sender" in run("stoplist", tmp_path / "saved", "--enable", name).out
 
@@ -40,6 +63,8 @@ def test_enable_undoes_a_saved_disable(run, corpus_file, tmp_path):
 def test_commands_point_to_shared_content(run, tmp_path):
     path = write(tmp_path / "docs.jsonl", (f"{FOOTER} {NOTICE} copy{n}" for n in range(40)))
     assert "is shared content" in run("analyze", path).out
+    assert FOOTER[:50] not in run("analyze", path).out
+    assert re.search(f"{FOOTER[:50]}.*\n +Left whole: .*cop", run("analyze", path, "--shared").out)
     assert "--enable" in run("strip", path).err
     assert "--enable" in run("index", path, tmp_path / "index").err
 
@@ -85,6 +110,20 @@ def test_explain_takes_a_term_or_a_document(run, corpus_file, corpus):
     assert f"⟦{NOTICE}⟧" in " ".join(run("explain", corpus_file, "--doc", "d5").out.split())
     assert "did you mean 'copyright'" in run("explain", corpus_file, "copyrite").err
     assert "--analyzer cjk" in run("explain", corpus_file, "C").err
+
+
+def test_explain_shows_a_template_by_name_or_quotation(run, corpus_file, tmp_path):
+    found = run("analyze", corpus_file, "--format", "json", "-o", tmp_path / "saved").out
+    notice = next(each for each in json.loads(found)["templates"] if "sender" in each["terms"])
+    out = run("explain", corpus_file, "--template", notice["name"]).out
+    assert out == run("explain", corpus_file, "--template", "solely named recipient").out
+    assert f"  - {NOTICE}\n" in out
+    assert " ".join(out.split()).count(f"⟦{NOTICE}⟧") == 3
+    assert notice["measurements"][0]["name"] in out
+    assert "\n  d5\n" in run("explain", tmp_path / "saved", "--template", notice["name"]).out
+    unknown = run("explain", corpus_file, "--template", "otters swim")
+    assert (unknown.code, unknown.out) == (1, "")
+    assert "give one of" in run("explain", corpus_file, "sitemap", "--doc", "d1").err
 
 
 def test_flags_override_the_config_file(run, corpus_file, tmp_path):

@@ -68,6 +68,7 @@ export function showDocument({ pieces }, template, wording) {
   const cuts = cutsOf(pieces);
   fill($("#before"), pieces.map((piece) => drawn(piece, cuts.has(piece), template)));
   fill($("#after"), pieces.map((piece) => (cuts.has(piece) ? " " : drawn(piece, false, template))));
+  $("#stays").hidden = !$("#after .own");
   $("#terms-not-shown").hidden = !changed("protect").length && !changed("add").length;
   for (const pane of [$("#before"), $("#after")]) {
     const own = [...pane.querySelectorAll(".own")];

@@ -4,14 +4,26 @@ import "review.js";
 import "suspects.js";
 import "templates.js";
 
+const approach = new IntersectionObserver(
+  (entries) => entries.some((each) => each.isIntersecting) && drawModels(),
+);
+
 function drawPair() {
   const pair = data.pairs[$("#pair").selectedIndex];
   for (const id of ["observed", "modelled", "totals"]) draw(id, pair[id]);
 }
 
-followHistory();
-if (data.pairs?.length) {
-  $("#pair").onchange = drawPair;
-  drawPair();
+function drawModels() {
+  approach.disconnect();
+  if (data.pairs.length) {
+    $("#pair").onchange = drawPair;
+    drawPair();
+  }
+  draw("scatter", data.scatter);
 }
-if (data.scatter) draw("scatter", data.scatter);
+
+followHistory();
+if (data.scatter) {
+  approach.observe($("#models"));
+  addEventListener("beforeprint", drawModels);
+}

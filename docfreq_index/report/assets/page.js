@@ -29,6 +29,8 @@ export function bar(part) {
 }
 
 export function draw(id, { data, layout }) {
+  // Plotly takes longer to start than all the rest, so it waits for the first plot.
+  if (!window.Plotly) document.head.append(element("script", {}, $("#plotly").textContent));
   const config = { displayModeBar: false, responsive: true };
   const copy = structuredClone({ data, layout: { ...layout, dragmode: false } });
   Plotly.newPlot(id, { ...copy, config });
