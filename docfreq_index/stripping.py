@@ -54,7 +54,7 @@ def _strip(
 ) -> tuple[Batch, int, int, list[str]]:
     """The stripped batch, its tokens, those of them that were cut, and its texts after."""
     texts, rows = batch.pieces()
-    spans, n_tokens, n_cut = matcher.cuts(texts)
+    spans, is_cut = matcher.cuts(texts)
     stripped = list(map(cut_out, texts, spans, strict=True))
     batch = batch.with_pieces(stripped)
     if batch.framing.pages:
@@ -62,7 +62,7 @@ def _strip(
     if template_field:
         cut = map(_cut_text, texts, spans, strict=True)
         batch = batch.with_field(template_field, batch.joined(cut, rows, "\n"))
-    return batch, n_tokens, n_cut, stripped
+    return batch, len(is_cut), int(is_cut.sum()), stripped
 
 
 def _cut_text(text: str, spans: list[tuple[int, int]]) -> str:

@@ -19,6 +19,7 @@ from docfreq_index.detect.results import Suspect, Template, list_suspects, list_
 from docfreq_index.detect.tally import Tally
 from docfreq_index.detect.weights import Weights
 from docfreq_index.errors import SettingsError
+from docfreq_index.phrasing import counted, percent
 from docfreq_index.settings import FIELDS, FILTERING, Settings
 from docfreq_index.storage import File, Format
 from docfreq_index.term_tests import TopicModel
@@ -107,13 +108,12 @@ class Analysis:
             finding = f"No template text in {corpus}."
         else:
             n = sum(each.status == "filtered" for each in self.templates)
-            how = f"in {n:,} template{'s' * (n > 1)}" if n else f"by {self.settings.method}"
-            share = self.n_template_tokens / self.n_tokens
-            part = f"{share:.1%}" if share >= 0.0005 else "Under 0.1%"
-            finding = f"{part} of the text of {corpus} is template, {how}."
+            how = f"in {counted(n, 'template')}" if n else f"by {self.settings.method}"
+            part = percent(self.n_template_tokens / self.n_tokens)
+            finding = f"{part} of the tokens of {corpus} are template, {how}."
         shared = sum(each.tokens for each in self.templates if each.status == "shared")
         if shared >= 0.05 * self.n_tokens:
-            finding += f" {shared / self.n_tokens:.1%} is shared content, which is left whole."
+            finding += f" {percent(shared / self.n_tokens)} are shared content, which is left whole."
         return f"{finding} {what_is_missed(self.min_documents)}"
 
     def stoplist(self, min_share: float | None = None) -> list[str]:

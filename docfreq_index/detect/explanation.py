@@ -11,6 +11,7 @@ from docfreq_index.detect.matching.matcher import Matcher
 from docfreq_index.detect.results import Suspect
 from docfreq_index.detect.tally import LAST_K, Tally
 from docfreq_index.models import Katz
+from docfreq_index.phrasing import percent
 
 _MEANINGS = {
     "repeats": "its chance of coming again falls after some count, where a natural word's rises",
@@ -77,7 +78,7 @@ def _against(suspect: Suspect, spared: str | None) -> str:
         ),
         "value": (f"a value that fills a template{homes}", "Values are not filtered."),
         "wording": (
-            f"template wording{homes} in {suspect.share:.0%} of its occurrences",
+            f"template wording{homes} in {percent(suspect.share)} of its occurrences",
             f"It has a real use in {suspect.real_df:,} of its {suspect.df:,} documents.",
         ),
     }[suspect.kind]

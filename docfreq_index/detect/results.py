@@ -15,6 +15,7 @@ from docfreq_index.detect.tally import Tally
 Kind = Literal["wording", "value", "odd"]
 
 _QUOTED = 12  # words
+_DOUBTFUL = 0.2
 _UNFLAGGED = Flag([], unnatural=0)
 
 
@@ -51,6 +52,12 @@ class Template:
     def wording(self) -> str:
         """The commonest."""
         return self.wordings[0]
+
+    @property
+    def doubt(self) -> float:
+        """The chance that the verdict is wrong, or 0 if that is too small to need a review."""
+        wrong = 0 if self.confidence is None else min(self.confidence, 1 - self.confidence)
+        return wrong if wrong > _DOUBTFUL else 0
 
     @property
     def quotation(self) -> str:

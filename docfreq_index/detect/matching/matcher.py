@@ -204,11 +204,15 @@ class Matcher:
 
     def spans_all(self, texts: Sequence[str]) -> list[list[tuple[int, int]]]:
         """`spans` for a batch of texts."""
+        return self.cuts(texts)[0]
+
+    def cuts(self, texts: Sequence[str]) -> tuple[list[list[tuple[int, int]]], Bools]:
+        """`spans_all`, and whether each token of the texts is cut."""
         counts, units, located = self._read(texts)
-        cut = self._cut(counts, located).astype(np.int32) - 1
+        cut = self._cut(counts, located)
         running = 0 if self._filtered[self._running] else -1
-        marks = marks_of(units, cut, located.written, running)
-        return [[mark[:2] for mark in own] for own in marks]
+        marks = marks_of(units, cut.astype(np.int32) - 1, located.written, running)
+        return [[mark[:2] for mark in own] for own in marks], cut
 
     def marks(self, texts: Sequence[str]) -> list[list[Mark]]:
         """For each text, the start, end and number of each template in it, filtered or not."""
