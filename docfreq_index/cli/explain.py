@@ -77,7 +77,9 @@ def _show_term(explanation: Explanation) -> None:
 def _show_document(text: str, analysis: Analysis) -> None:
     (spans,), is_cut = analysis.matcher.cuts([text])
     show(_marked(text, spans))
-    note(f"{percent(is_cut.sum() / max(len(is_cut), 1))} of this document's tokens are cut, shown ⟦so⟧.")
+    note(
+        f"{percent(is_cut.sum() / max(len(is_cut), 1))} of this document's tokens are cut, shown ⟦so⟧."
+    )
 
 
 def _show_templates(entry: str, corpus: Corpus) -> None:
@@ -99,18 +101,17 @@ def _show_templates(entry: str, corpus: Corpus) -> None:
 
 
 def _show_verdict(template: Template) -> None:
-    fate = "cut" if template.status == "filtered" else "left whole"
-    show(
-        f"It is {fate}. The confidence that it is template is {template.confidence:.2f}, "
-        "and the line is 0.5.",
-        *filter(None, [template.reason]),
-    )
+    show(f"{template.verdict} It is {'cut' if template.status == 'filtered' else 'left whole'}.")
+    if template.confidence is not None:
+        sure = percent(template.confidence)
+        show(f"The confidence that it is template is {sure}, and the line is at 50%.")
     rows = [
-        {"measurement": each.name, "value": each.value, "for template": each.part}
-        for each in sorted(template.measurements, key=lambda each: -abs(each.part))
+        {"sign": each.name, "meaning": each.meaning, "value": each.value, "part": each.part}
+        for each in template.measurements
     ]
     if rows:
-        show("", table(rows, {"value": ".2f", "for template": "+.1f"}))
+        show("", table(rows, {"value": ".2f", "part": "+.1f"}))
+        show("Values go from 0 to 1. A positive part speaks for template, a negative one against.")
 
 
 def _show_carriers(template: Template, analysis: Analysis, corpus: Corpus) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from docfreq_index.cli.output import printable, show, show_json
+from docfreq_index.phrasing import percent
 
 if TYPE_CHECKING:
     from docfreq_index.detect import Analysis
@@ -58,7 +59,8 @@ def summary(analysis: Analysis, fate: str) -> str:
     if not analysis.n_template_tokens:
         return "No template text was found."
     found = plural(sum(each.status == "filtered" for each in analysis.templates), "template")
-    return f"{found}; {analysis.n_template_tokens / analysis.n_tokens:.1%} of the text is {fate}."
+    share = percent(analysis.n_template_tokens / analysis.n_tokens)
+    return f"{found}; {share} of the tokens are {fate}."
 
 
 def plural(count: int, noun: str) -> str:

@@ -41,7 +41,7 @@ def show_templates(templates: Sequence[Template], analysis: Analysis) -> None:
         show_heading(template, analysis)
         show(_INDENT + one_line(" … ".join(template.wordings) or template.wording, width))
         if template.status == "shared":
-            show(f"{_INDENT}Left whole: {template.reason}")
+            show(_INDENT + template.verdict)
     if templates:
         show("")
 

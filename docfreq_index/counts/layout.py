@@ -54,7 +54,7 @@ class Units:
 
     def __init__(self, texts: Sequence[str], tokens: Tokens) -> None:
         assert tokens.spans is not None
-        self.text = "\f".join([*texts, "\f"])
+        self.text = "\f".join([*(texts or [""]), "\f"])
         self.bounds = offsets(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
         self.spans = tokens.spans + np.repeat(self.bounds[:-1], tokens.lengths)[:, None]
         np.maximum.accumulate(self.spans, out=self.spans)  # a custom analyzer may go back

@@ -113,7 +113,9 @@ class Analysis:
             finding = f"{part} of the tokens of {corpus} are template, {how}."
         shared = sum(each.tokens for each in self.templates if each.status == "shared")
         if shared >= 0.05 * self.n_tokens:
-            finding += f" {percent(shared / self.n_tokens)} are shared content, which is left whole."
+            finding += (
+                f" {percent(shared / self.n_tokens)} are shared content, which is left whole."
+            )
         return f"{finding} {what_is_missed(self.min_documents)}"
 
     def stoplist(self, min_share: float | None = None) -> list[str]:

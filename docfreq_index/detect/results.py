@@ -16,6 +16,14 @@ Kind = Literal["wording", "value", "odd"]
 
 _QUOTED = 12  # words
 _DOUBTFUL = 0.2
+_REASONS = {
+    "copies": "its documents are near copies, with little else to say",
+    "values": "it is one of several values that fill the same place",
+    "topic": "its documents keep to one topic",
+    "quoted": "its documents quote one another",
+    "titles": "it is a title that its documents have in common",
+    "weak": "the signs of a template are too weak",
+}
 _UNFLAGGED = Flag([], unnatural=0)
 
 
@@ -58,6 +66,14 @@ class Template:
         """The chance that the verdict is wrong, or 0 if that is too small to need a review."""
         wrong = 0 if self.confidence is None else min(self.confidence, 1 - self.confidence)
         return wrong if wrong > _DOUBTFUL else 0
+
+    @property
+    def verdict(self) -> str:
+        """What it was judged to be and why, in a sentence, whatever the settings do with it."""
+        judged = "a template"
+        if self.reason:
+            judged = f"shared content: {_REASONS.get(self.reason, self.reason)}"
+        return f"It is {judged}."
 
     @property
     def quotation(self) -> str:

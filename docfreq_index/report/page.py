@@ -18,6 +18,7 @@ from docfreq_index.detect import Analysis
 from docfreq_index.errors import InputError
 from docfreq_index.phrasing import counted, one_line, percent
 from docfreq_index.report.documents import packed, shown_documents
+from docfreq_index.report.labels import labels_of
 from docfreq_index.report.pairs import pair_figures
 from docfreq_index.report.review import in_review_order, review_data, template_rows
 from docfreq_index.report.suspects import suspect_rows
@@ -50,17 +51,19 @@ def write_report(
     """
     if counts is not None and not _same_terms(counts.analyzer, analysis.analyzer):
         raise InputError("the counts and the analysis were made with different analyzers")
-    templates = in_review_order(analysis)
+    templates, labels = in_review_order(analysis), labels_of(analysis, text)
     with progress.task("Drawing the report"):
-        suspects, blanks = suspect_rows(analysis.suspects[:MOST_SUSPECTS], analysis, counts)
+        suspects, blanks = suspect_rows(
+            analysis.suspects[:MOST_SUSPECTS], analysis, counts, labels, text
+        )
         pairs = pair_figures(analysis, counts) if counts is not None else {}
         for part in (0.7**step for step in range(20)):
             listed = dict(islice(templates.items(), ceil(MOST_TEMPLATES * part)))
-            rows = template_rows(listed, analysis, text)
+            rows = template_rows(listed, analysis, labels, text)
             data = {
                 "key": _key(title, analysis),
                 "templates": rows,
-                "review": review_data(analysis, rows, text),
+                "review": review_data(analysis, rows, labels, text),
                 "suspects": suspects[: ceil(MOST_SUSPECTS * part)],
                 "blanks": blanks,
                 **pairs,

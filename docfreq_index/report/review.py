@@ -1,12 +1,13 @@
 """The templates as the page lists them, and the settings from which a review starts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
 
 from docfreq_index.detect import Analysis, Template
 from docfreq_index.phrasing import one_line, percent
+from docfreq_index.report.labels import Label
 from docfreq_index.report.stoplist import stoplist_data
 from docfreq_index.settings import WORD_LISTS, Settings
 
@@ -26,26 +27,27 @@ def urgency(template: Template) -> tuple[float, int]:
 
 
 def template_rows(
-    templates: dict[int, Template], analysis: Analysis, text: bool
+    templates: dict[int, Template], analysis: Analysis, labels: Mapping[str, Label], text: bool
 ) -> list[dict[str, Any]]:
-    """Without `text` there is no wording, and a template's name stands in for its quotation."""
+    """Without `text` there is no wording."""
     room = max(_LEAST_WORDING, _WORDING_CHARACTERS // max(len(templates), 1))
     rows = []
     for number, template in templates.items():
-        entry = template.quotation if text else template.name
+        name, entry = labels[template.name]
         rows.append(
             {
                 "number": number,
-                "name": template.name,
+                "name": name,
                 "entry": entry,
                 "holds": list(analysis.matcher.holding(entry)),
+                "cut": template.status == "filtered",
                 "tokens": template.tokens,
                 "share": percent(template.tokens / analysis.n_tokens),
                 "documents": len(template.documents),
-                "reason": template.reason,
-                "confidence": template.confidence,
+                "verdict": template.verdict,
+                "confidence": percent(template.confidence or 0),
                 "doubtful": template.doubt > 0,
-                "measurements": [tuple(each) for each in template.measurements],
+                "measurements": [(m.meaning, m.value, m.part) for m in template.measurements],
                 "wordings": _within(template.wordings, room) if text else [],
                 "terms": sorted(list(template.terms)[:_MOST_TERMS]),
             }
@@ -53,7 +55,9 @@ def template_rows(
     return rows
 
 
-def review_data(analysis: Analysis, rows: Iterable[dict[str, Any]], text: bool) -> dict[str, Any]:
+def review_data(
+    analysis: Analysis, rows: Iterable[dict[str, Any]], labels: Mapping[str, Label], text: bool
+) -> dict[str, Any]:
     """Each entry of the four lists stands beside the term or the templates that it means."""
     matcher = analysis.matcher
     settings, defaults = map(msgspec.structs.asdict, (analysis.settings, Settings()))
@@ -64,8 +68,8 @@ def review_data(analysis: Analysis, rows: Iterable[dict[str, Any]], text: bool) 
 
     def with_templates(entries: Iterable[str]) -> list[tuple[str, list[int]]]:
         if not text:
-            names = matcher.rules.names
-            entries = [names[number] for entry in entries for number in matcher.holding(entry)]
+            meant = (matcher.rules.names[n] for entry in entries for n in matcher.holding(entry))
+            entries = [labels[name].entry for name in meant if name in labels]
         return [(entry, list(matcher.holding(entry))) for entry in entries]
 
     unreviewed = analysis.with_settings(analysis.settings.replace(disable=(), enable=()))

@@ -1,6 +1,6 @@
 """The page's table of suspects, and the plots behind each row."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from docfreq_index.counts import Counts
@@ -8,11 +8,16 @@ from docfreq_index.detect import Analysis, Suspect
 from docfreq_index.models import Histograms
 from docfreq_index.phrasing import percent
 from docfreq_index.report.figures import Figure
+from docfreq_index.report.labels import Label, without_names
 from docfreq_index.report.spectra import counted, explained
 
 
 def suspect_rows(
-    suspects: Sequence[Suspect], analysis: Analysis, counts: Counts | None
+    suspects: Sequence[Suspect],
+    analysis: Analysis,
+    counts: Counts | None,
+    labels: Mapping[str, Label],
+    text: bool,
 ) -> tuple[list[dict[str, Any]], list[Figure]]:
     """The table's rows. Their plots differ only in heights, so all else is stored once."""
     spectra = {}
@@ -31,11 +36,12 @@ def suspect_rows(
         for blank, plot in zip(blanks, plots, strict=False):
             blank["layout"] = plot["layout"]
             blank["traces"] |= {trace["name"]: trace for trace in plot["data"]}
+        verdict = explanation.sentence if own else ""
         shown = {
-            "templates": suspect.templates[:3],
+            "templates": [labels[name].name for name in suspect.templates if name in labels][:3],
             "share": round(suspect.share, 6),
             "percent": percent(suspect.share),
-            "verdict": explanation.sentence if own else "",
+            "verdict": verdict if text else without_names(verdict),
             "heights": heights,
             "settable": analysis.matcher.terms_of(suspect.term) == [suspect.term],
         }

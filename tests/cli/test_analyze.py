@@ -17,7 +17,7 @@ def write(path, texts):
 
 def test_analyze_sums_up_in_a_screenful(run, corpus_file):
     lines = run("analyze", corpus_file).out.splitlines()
-    assert "of 300 documents is template, in 2 templates" in lines[0]
+    assert "of 300 documents are template, in 2 templates" in lines[0]
     assert lines[-1].endswith("real words too (2): newsletter privacy")
     assert len(lines) < 24
 
@@ -55,16 +55,17 @@ def test_a_saved_analysis_is_not_fitted_again(run, corpus_file, tmp_path, monkey
 def test_enable_undoes_a_saved_disable(run, corpus_file, tmp_path):
     name = "solely named recipient"
     assert (
-        "documents, disabled" in run("analyze", corpus_file, "--disable", name, "-o", tmp_path / "saved").out
+        "documents, disabled"
+        in run("analyze", corpus_file, "--disable", name, "-o", tmp_path / "saved").out
     )
     assert "sender" in run("stoplist", tmp_path / "saved", "--enable", name).out
 
 
 def test_commands_point_to_shared_content(run, tmp_path):
     path = write(tmp_path / "docs.jsonl", (f"{FOOTER} {NOTICE} copy{n}" for n in range(40)))
-    assert "is shared content" in run("analyze", path).out
+    assert "are shared content" in run("analyze", path).out
     assert FOOTER[:50] not in run("analyze", path).out
-    assert re.search(f"{FOOTER[:50]}.*\n +Left whole: .*cop", run("analyze", path, "--shared").out)
+    assert re.search(f"{FOOTER[:50]}.*\n +It is shared.*cop", run("analyze", path, "--shared").out)
     assert "--enable" in run("strip", path).err
     assert "--enable" in run("index", path, tmp_path / "index").err
 

@@ -14,7 +14,6 @@ from tests.corpora import FOOTER, HEADER, prose
 
 BODY = prose(1, seed=5)[0]
 PAGE = f"{HEADER}\n{BODY}\n{FOOTER}"
-CUT = f"\n{BODY}\n"
 
 
 @pytest.fixture(scope="module")
@@ -52,19 +51,19 @@ def test_json_keeps_every_other_value(strip):
         rest = '"n":0.10000000000000000000001,"big":123456789012345678901234567890,"x":[NaN,null]'
         return f'{{"title":{json.dumps(PAGE)},"text":{json.dumps(text)},{rest}}}\n'
 
-    assert strip("a.jsonl", line(PAGE)).out == line(CUT)
+    assert strip("a.jsonl", line(PAGE)).out == line(BODY)
 
 
 def test_an_array_stays_an_array(strip):
     rows = [{"text": PAGE, "broken": "\ud83d"}, {"text": None}]
-    assert json.loads(strip("a.json", json.dumps(rows)).out) == [rows[0] | {"text": CUT}, rows[1]]
+    assert json.loads(strip("a.json", json.dumps(rows)).out) == [rows[0] | {"text": BODY}, rows[1]]
 
 
 def test_csv_keeps_its_dialect_and_cuts_each_text_field(strip):
     def table(text):
         return f'\ufeffID;Q;;A;Title\r\n007;"{text}";=1,5;"{text}";"{PAGE}"\r\n'
 
-    assert strip("a.csv", table(PAGE), "--text-field", "q", "--text-field", "a").out == table(CUT)
+    assert strip("a.csv", table(PAGE), "--text-field", "q", "--text-field", "a").out == table(BODY)
 
 
 def test_a_cut_does_not_expose_a_formula(strip):
@@ -80,14 +79,14 @@ def test_parquet_keeps_its_types(run, saved, tmp_path):
     source, target = tmp_path / "a.parquet", tmp_path / "b.parquet"
     pq.write_table(table(PAGE), source)
     run("strip", source, "--using", saved, "-o", target)
-    assert pq.read_table(target) == table(CUT)
+    assert pq.read_table(target) == table(BODY)
     first = run("strip", source, "--using", saved, "--format", "jsonl").out.splitlines()[0]
-    assert json.loads(first) == {"id": 1, "text": CUT, "day": "0001-01-01"}
+    assert json.loads(first) == {"id": 1, "text": BODY, "day": "0001-01-01"}
 
 
 def test_the_output_name_asks_for_format_and_compression(strip, tmp_path):
     strip("a.csv", f'text\n"{PAGE}"\n', "-o", tmp_path / "b.jsonl.gz")
-    assert json.loads(gzip.decompress((tmp_path / "b.jsonl.gz").read_bytes())) == {"text": CUT}
+    assert json.loads(gzip.decompress((tmp_path / "b.jsonl.gz").read_bytes())) == {"text": BODY}
     assert "written as csv" in strip("a.csv", "text\na\n", "-o", tmp_path / "b.parquet").err
 
 

@@ -71,9 +71,9 @@ function showVerdict(template) {
   stepper("template", among, among.indexOf(template), ({ name }) => moveTo({ template: name }));
   $("#template-name").textContent = template.name;
   fill($("#template-facts"), [...verdict(template), element("span.muted", {}, size(template)), cutBox(template)]);
-  $("#template-reason").textContent = template.reason ?? "";
+  $("#template-reason").textContent = template.verdict;
   $("#template-terms").textContent = template.terms.join(", ");
-  $("#confidence").textContent = template.confidence.toFixed(2);
+  $("#confidence").textContent = template.confidence;
   $("#judged").hidden = !template.measurements.length;
   fill($("#measurements"), template.measurements.map(measurementRow));
 }
