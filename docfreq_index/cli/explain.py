@@ -77,9 +77,8 @@ def _show_term(explanation: Explanation) -> None:
 def _show_document(text: str, analysis: Analysis) -> None:
     (spans,), is_cut = analysis.matcher.cuts([text])
     show(_marked(text, spans))
-    note(
-        f"{percent(is_cut.sum() / max(len(is_cut), 1))} of this document's tokens are cut, shown ⟦so⟧."
-    )
+    share = percent(is_cut.sum() / max(len(is_cut), 1))
+    note(f"{share} of this document's tokens are cut, shown ⟦so⟧.")
 
 
 def _show_templates(entry: str, corpus: Corpus) -> None:

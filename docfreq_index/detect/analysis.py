@@ -8,6 +8,7 @@ from textwrap import shorten
 from typing import Any, Self
 
 import msgspec
+import numpy as np
 
 from docfreq_index.arrays import Bools, Sparse
 from docfreq_index.counts import Counts
@@ -76,9 +77,12 @@ class Analysis:
     def n_tokens(self) -> int:
         return int(self._tally.lengths.sum())
 
-    @property
+    @cached_property
     def n_template_tokens(self) -> int:
-        return int(self.matrix.sum())
+        """Those that are filtered: `matrix`, and every occurrence of a word in `add`."""
+        everywhere = self.matcher.added - self.matcher.protected
+        added = [term in everywhere for term in self.terms]
+        return int(np.where(added, self._tally.cf, self.matrix.sum(axis=0)).sum())
 
     @property
     def min_documents(self) -> int:
@@ -108,7 +112,8 @@ class Analysis:
             finding = f"No template text in {corpus}."
         else:
             n = sum(each.status == "filtered" for each in self.templates)
-            how = f"in {counted(n, 'template')}" if n else f"by {self.settings.method}"
+            cause = "the setting add" if self.settings.add else self.settings.method
+            how = f"in {counted(n, 'template')}" if n else f"by {cause}"
             part = percent(self.n_template_tokens / self.n_tokens)
             finding = f"{part} of the tokens of {corpus} are template, {how}."
         shared = sum(each.tokens for each in self.templates if each.status == "shared")

@@ -109,7 +109,7 @@ def _packed(documents: Sequence[Shown]) -> str:
         return piece if isinstance(piece, str) else {"omitted": piece}
 
     rows = [
-        each._asdict() | {"pieces": each.pieces and list(map(stored, each.pieces))}
+        each._asdict() | {"pieces": each.pieces and [stored(piece) for piece in each.pieces]}
         for each in documents
     ]
     content = {"documents": rows, "passages": [passage._asdict() for passage in passages]}

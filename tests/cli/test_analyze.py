@@ -107,7 +107,8 @@ def test_the_papers_rule_takes_a_word_list(run, corpus_file, tmp_path):
 def test_explain_takes_a_term_or_a_document(run, corpus_file, corpus):
     out = run("explain", corpus_file, "Copyright").out
     assert out.startswith("'copyright' is template wording")
-    assert re.search(r"times +documents +Katz +Polya", out)
+    common = corpus.bodies[0].split()[0]
+    assert re.search(r"times +documents +Katz +Polya", run("explain", corpus_file, common).out)
     assert f"⟦{NOTICE}⟧" in " ".join(run("explain", corpus_file, "--doc", "d5").out.split())
     assert "did you mean 'copyright'" in run("explain", corpus_file, "copyrite").err
     assert "--analyzer cjk" in run("explain", corpus_file, "C").err
