@@ -240,13 +240,13 @@ class _Index(_Source):
         return counts
 
     def analysis(self) -> Analysis | None:
-        kept = self._index.analysis(self._field)
+        kept = self._index.kept_analysis(self._field)
         if kept is None:
             return None
         if _needing_a_fit(kept, self.settings) or self._index.refit_due():
             lists = _word_lists(kept.settings, self.settings)
             return analyze(self.counts(order=True), self.settings, **lists)
-        return _adjusted(kept, self.settings)
+        return _adjusted(self._index.analysis(self._field) or kept, self.settings)
 
 
 def _plugins() -> Iterator[Plugin]:

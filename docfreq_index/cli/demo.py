@@ -18,7 +18,7 @@ def demo() -> None:
     note(f"Indexing the {len(documents):,} docstrings of the installed SciPy.")
     with TemporaryDirectory(prefix="docfreq-demo-") as folder:
         index = build_index(documents, folder)
-        analysis = index.analysis()
+        analysis = index.kept_analysis()
         assert analysis
         show_analysis(analysis, limit=4)
         show("", table([_before_and_after(index, query) for query in _QUERIES]))

@@ -34,6 +34,6 @@ def index(
         documents, folder, settings, remove_templates=remove_templates, overwrite=overwrite
     )
     show(f"Indexed {plural(ix.doc_count(), 'document')} in {folder}.")
-    if analysis := ix.analysis():
+    if analysis := ix.kept_analysis():
         show(summary(analysis, "removed" if remove_templates else "demoted in searches"))
         note_shared(analysis.matcher)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from html import escape
 from textwrap import shorten
 from typing import Any, Self
@@ -13,6 +13,7 @@ import numpy as np
 from docfreq_index.arrays import Bools, Sparse
 from docfreq_index.counts import Counts
 from docfreq_index.counts.words import term_for
+from docfreq_index.detect.corpus import divided
 from docfreq_index.detect.explanation import Explanation
 from docfreq_index.detect.findings import Findings
 from docfreq_index.detect.matching.matcher import Match, Matcher
@@ -20,6 +21,7 @@ from docfreq_index.detect.results import Suspect, Template, list_suspects, list_
 from docfreq_index.detect.tally import Tally
 from docfreq_index.detect.weights import Weights
 from docfreq_index.errors import SettingsError
+from docfreq_index.parallel import map_in_threads
 from docfreq_index.phrasing import counted, percent
 from docfreq_index.settings import FIELDS, FILTERING, Settings
 from docfreq_index.storage import File, Format
@@ -142,7 +144,7 @@ class Analysis:
         return self.matcher.match(counts)
 
     def weighted(self, counts: Counts) -> Sparse:
-        """Counts as floats, with each occurrence worth less the more documents share its passage."""
+        """Counts as floats. An occurrence is worth less the more documents share its passage."""
         return counts.matrix - Weights.of(self.matcher, counts).discounts
 
     def mask(self, terms: Sequence[str]) -> Bools:
@@ -171,6 +173,12 @@ class Analysis:
         for complaint in set(adjusted.matcher.complaints()).difference(self.matcher.complaints()):
             raise SettingsError(complaint)
         return adjusted
+
+    def applied_to(self, counts: Counts) -> Self:
+        """The same findings, with the figures of other documents. Nothing is fitted again."""
+        tallies = map_in_threads(partial(Tally.of, self.matcher), divided(counts))
+        tally = replace(Tally.merge(tallies, counts.terms), sampled=self._tally.sampled)
+        return type(self)(self._findings, tally, self.settings, self.analyzer)
 
     def anonymous(self) -> Self:
         """With nothing that is particular to one document: no ids, and no rare terms."""

@@ -48,7 +48,8 @@ class Tally:
     @classmethod
     def of(cls, matcher: Matcher, batch: Batch) -> Self:
         counts, passages = batch.counts, matcher.rules.passages
-        if passages:
+        has_layout = counts.layout is not None
+        if passages and counts.order is not None and passages.has_layout == has_layout:
             found = Occurrences.of_tokens(counts, batch.located(passages).template)
         else:
             found = matcher.find(counts)

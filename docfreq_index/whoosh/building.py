@@ -36,6 +36,7 @@ from docfreq_index.whoosh.index import Index
 from docfreq_index.whoosh.store.analysed_fields import Prose, Title, Weighed
 from docfreq_index.whoosh.store.bulk import Batch, in_batches, new_segment
 from docfreq_index.whoosh.store.kept_analysis import Fitted, Keeper
+from docfreq_index.whoosh.store.schemas import stand_in
 from docfreq_index.whoosh.store.segment_writing import Record
 from docfreq_index.whoosh.store.template_marks import Marks
 
@@ -144,11 +145,11 @@ class _Build:
     @cached_property
     def _schema(self) -> Any:
         """Known once all is read: where Whoosh's own analyzer will do, no class of ours goes in."""
-        analyzer = as_analyzer("standard") if self._stock_will_do else self._analyzer
+        analyzer = stand_in() if self._stock_will_do else self._analyzer.whoosh
         return fields.Schema(
             id=fields.ID(stored=True, unique=True),
-            title=fields.TEXT(analyzer.whoosh, stored=True),
-            text=fields.TEXT(analyzer.whoosh, stored=True),
+            title=fields.TEXT(analyzer, stored=True),
+            text=fields.TEXT(analyzer, stored=True),
         )
 
     def _note(self, records: list[Record]) -> list[Record]:

@@ -25,6 +25,7 @@ from docfreq_index.whoosh.store.analysed_fields import Prose
 from docfreq_index.whoosh.store.counting import number_of, read_counts, read_ids
 from docfreq_index.whoosh.store.files import harmless
 from docfreq_index.whoosh.store.kept_analysis import Fitted, keeper_of
+from docfreq_index.whoosh.store.schemas import without_stand_ins
 from docfreq_index.whoosh.store.segment_writing import Record
 from docfreq_index.whoosh.store.stored_text import as_text
 from docfreq_index.whoosh.store.writer import ParallelWriter, Writer
@@ -68,6 +69,11 @@ class Index(index.FileIndex):
         self.settings = settings
         self.templates = templates
         self.keeper = keeper_of(ix)
+
+    @property
+    def schema(self) -> Any:
+        """A query parser that is made from this stays right, whatever is added later."""
+        return without_stand_ins(super().schema)
 
     def writer(self, procs: int = 1, **options: Any) -> Writer:
         if procs > 1 and not self.keeper.files.fields_with("removed"):
@@ -123,7 +129,21 @@ class Index(index.FileIndex):
         return analysis
 
     def analysis(self, field: str | None = None) -> Analysis | None:
-        """The analysis that is kept with the index, if there is one. This never fits."""
+        """The kept analysis, if any, as it applies to the live documents. This never fits."""
+        kept = self.kept_analysis(field)
+        with self.reader() as reader:
+            fields = FieldRoles.of(reader, self.settings)
+            name = fields.one(field)
+            if not kept or not reader.doc_count():
+                return kept
+            if name in self.keeper.files.fields_with("fitted"):
+                return kept.applied_to(self._counts(reader, fields, name, order=True))
+            if not (of := reader.schema[name]).stored:  # and the postings have lost their templates
+                return kept
+        return kept.applied_to(Counts.from_documents(self.documents(name), analyzer=of.analyzer))
+
+    def kept_analysis(self, field: str | None = None) -> Analysis | None:
+        """The same as it is on disk, which is quicker: with numbers for ids, and no rare terms."""
         with self.reader() as reader:
             name = FieldRoles.of(reader, self.settings).one(field)
             fitted = self.keeper.analysis(reader.schema, name, "fitted")

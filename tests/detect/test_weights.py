@@ -70,7 +70,7 @@ def test_without_copies_template_text_is_cut_outright(corpus, order, method):
 
 def cut_from_titles(corpus, title_of):
     titles = [title_of(n, " ".join(body.split()[:3])) for n, body in enumerate(corpus.bodies)]
-    counts = Counts.from_documents(map(Document, corpus.ids, corpus.texts, titles))
+    counts = Counts.from_documents(map(Document, corpus.ids, corpus.texts, titles, strict=True))
     mask = Affixes.find(counts.titles, analyze(counts)).weigh(counts.titles).mask
     words = np.array(counts.titles.terms)[counts.titles.order[mask]]
     return dict(zip(*np.unique_counts(words), strict=True))

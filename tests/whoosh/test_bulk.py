@@ -240,7 +240,7 @@ def test_the_schema_is_stock_if_that_gives_the_same_terms(
         Document("z", last),
     ]
     ix = build_index(documents, tmp_path / "ix", Settings(analyzer="unicode"))
-    assert as_analyzer(ix.schema["text"].analyzer).name == name
+    assert as_analyzer(index.open_dir(ix.storage.folder).schema["text"].analyzer).name == name
     with ix.searcher("hide") as searcher:
         assert [hit.id for hit in searcher.find("text", last)] == ["z"]
         assert searcher.find("text", "copyright").hidden == 50

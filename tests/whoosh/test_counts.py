@@ -12,9 +12,10 @@ from whoosh.filedb.filestore import RamStorage
 
 from docfreq_index import Counts, Settings, analyze
 from docfreq_index.errors import InputError
-from docfreq_index.whoosh import attach
+from docfreq_index.sources import Document
+from docfreq_index.whoosh import attach, build_index
 from docfreq_index.whoosh.store import counting
-from tests.corpora import prose
+from tests.corpora import FOOTER, HEADER, prose
 
 TEXTS = prose(40, length=60)
 
@@ -175,22 +176,43 @@ def test_a_segments_files_go_with_it(ix, folder, fill):
     assert [path.name for path in folder.glob("*docfreq*")] == ["_MAIN_docfreq.text.fitted"]
 
 
-def test_the_analysis_is_the_same_as_from_the_text(create, tmp_path, corpus):
-    ix = attach(create(tmp_path, subject=fields.TEXT(), body=fields.TEXT()))
+@pytest.mark.parametrize("stored", [False, True])
+def test_the_analysis_is_the_same_as_from_the_text(create, tmp_path, corpus, stored):
+    ix = attach(create(tmp_path, subject=fields.TEXT(), body=fields.TEXT(stored=stored)))
+    texts = [text.replace("copyright acme", "© Copyright, ACME") for text in corpus.texts]
     for part in (range(150, 300), range(150)):
         with ix.writer() as writer:
             for n in part:
-                writer.add_document(id=f"d{n}", subject=f"note {n:02}", body=corpus.texts[n])
+                writer.add_document(id=f"d{n}", subject=f"note {n:02}", body=texts[n])
     counts = ix.counts(order=True)
     assert counts.analyzer.name == "standard"
     assert counts.titles.df("note") == 300
-    text = Counts.from_texts(corpus.texts, corpus.ids)
+    text = Counts.from_texts(texts, corpus.ids)
+    if not stored:
+        text.layout = text.texts = None
     text.titles = Counts.from_texts(f"note {n:02}" for n in range(300))
     ours, theirs = analyze(counts), analyze(text)
     assert [s.term for s in ours.suspects] == [s.term for s in theirs.suspects] != []
-    assert [(t.name, set(t.documents)) for t in ours.templates] == [
-        (t.name, set(t.documents)) for t in theirs.templates
+    assert [(t.name, t.wordings, t.confidence, set(t.documents)) for t in ours.templates] == [
+        (t.name, t.wordings, t.confidence, set(t.documents)) for t in theirs.templates
     ]
+    assert any("© Copyright, ACME" in each.wording for each in ours.templates) == stored
+
+
+def test_the_kept_analysis_tells_of_the_live_documents(ix, analysis, corpus, fill):
+    ix.delete_by_term("id", "d0")
+    fill(ix, [f"{HEADER}\notters\n{FOOTER}"], start=300)
+    now = ix.analysis()
+    assert now.ids == [*corpus.ids[1:], "d300"]
+    assert now.templates[0].documents == [*analysis.templates[0].documents[1:], "d300"]
+    assert "otters" in now.terms
+
+
+def test_so_does_one_whose_templates_were_removed(corpus, analysis, tmp_path):
+    documents = map(Document, corpus.ids, corpus.texts, strict=True)
+    assert build_index(documents, tmp_path, remove_templates=True).analysis().templates == (
+        analysis.templates
+    )
 
 
 def test_which_field_is_meant(create, tmp_path):

@@ -3,6 +3,7 @@
 import shutil
 import zipfile
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -154,7 +155,7 @@ def members(content):
 @pytest.mark.parametrize("remove", [False, True])
 def test_nothing_of_a_deleted_document_outlasts_a_merge(corpus, tmp_path, remove):
     secret = Document("patient4711", f"{HEADER}\nzanzibar {corpus.bodies[0]}\n{FOOTER}", "quokka")
-    documents = [secret, *map(Document, corpus.ids, corpus.texts)]
+    documents = [secret, *map(Document, corpus.ids, corpus.texts, strict=True)]
     ix = build_index(documents, tmp_path, remove_templates=remove)
 
     def traces():
@@ -166,6 +167,21 @@ def test_nothing_of_a_deleted_document_outlasts_a_merge(corpus, tmp_path, remove
     ix.delete_by_term("id", secret.id)
     ix.optimize()
     assert traces() == []
+
+
+def test_the_analysis_holds_nothing_that_is_one_documents_own(create, fill, corpus, tmp_path):
+    form = "Patient record\nCase number: {0}\nSeen by doctor {1} at the clinic\n{2}\n" + FOOTER
+    secrets = [(f"77{n:04}", "dr" + body[:14].replace(" ", "")) for n, body in enumerate(prose(99))]
+    texts = [form.format(*each, body) for each, body in zip(secrets, corpus.bodies, strict=False)]
+    for stored in False, True:
+        folder = tmp_path / str(stored)
+        assert (
+            fill(attach(create(folder, text=fields.TEXT(stored=stored))), texts).analyze().templates
+        )
+        kept = b"".join(members((folder / "_MAIN_docfreq.text.fitted").read_bytes()))
+        assert b"sitemap" in kept
+        private = [*chain(*secrets), *(body[:14] for body in corpus.bodies[:99])]
+        assert [each for each in private if each.encode() in kept] == []
 
 
 def test_an_index_of_the_first_format_says_that_a_refit_would_rank_better(tmp_path, caplog):

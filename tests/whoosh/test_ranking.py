@@ -105,9 +105,7 @@ def real_hits(ours, stock, texts):
             return every, set()
         clauses = q.subqs if type(q) is spans.SpanOr else list(q.children())
         if type(q) in (query.And, query.Or, query.DisjunctionMax, query.AndMaybe, spans.SpanOr):
-            own, template = (
-                set().union(*each) for each in zip(*map(judge, clauses), strict=True)
-            )
+            own, template = (set().union(*each) for each in zip(*map(judge, clauses), strict=True))
             if type(q) is query.Or:  # a clause that is a plain filter is a way to match by itself
                 template -= set().union(*(matches(plain, c) - judge(c)[1] for c in q.children()))
             return own & every, (template & every) - own

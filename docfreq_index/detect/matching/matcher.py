@@ -33,6 +33,7 @@ type Status = Literal["filtered", "disabled", "shared"]
 
 _FORMAT = Format("matcher", 2)
 _BATCH_TOKENS = 400_000  # matching takes fifty times their memory
+_COMPILING_PAYS = 1_000_000  # characters
 
 
 @dataclass(frozen=True)
@@ -277,7 +278,10 @@ class Matcher:
                 "this analysis was made from bare counts, so it cannot read text; "
                 "give Counts the analyzer that made its terms"
             )
-        tokens = self.analyzer.tokenize(texts, spans=True)
+        # A searcher marks one text at a time, and must not wait for the compiler.
+        is_little = len(texts) == 1 and len(texts[0]) < _COMPILING_PAYS
+        tokenize = self.analyzer.tokenize_plainly if is_little else self.analyzer.tokenize
+        tokens = tokenize(texts, spans=True)
         units = Units(texts, tokens)
         counts = Counts.from_tokens(tokens, layout=units.layout())
         return counts, units, self.locate(counts)

@@ -211,9 +211,7 @@ class Searcher(searching.Searcher):
                 message = f"A refit is due: many documents have a new {name!r} since the last."
                 say(message, view.kept.stamp)
             if isinstance(view.kept, Prose) and view.kept.is_format_1:
-                say(
-                    f"An earlier release analysed {name!r}. It works, but a refit would rank better."
-                )
+                say(f"An earlier release analysed {name!r}, so a refit would rank better.")
 
 
 class _SegmentSearcher(searching.Searcher):

@@ -12,7 +12,7 @@ from docfreq_index.ranking import Discounted
 from docfreq_index.text import Tokens, as_analyzer
 from docfreq_index.whoosh.search.weighting import FieldView
 from docfreq_index.whoosh.store.analysed_fields import Ngrams
-from docfreq_index.whoosh.store.stored_text import layout_of
+from docfreq_index.whoosh.store.stored_text import lay_out
 
 
 class WeightedReader:
@@ -75,7 +75,7 @@ class Expander(classify.Expander):
         if self._view and not isinstance(self._view.kept, Ngrams):
             analyzer = as_analyzer(self.ixreader.schema[self.fieldname].analyzer)
             counts = Counts.from_tokens(Tokens.of([analyzer.terms(text)]))
-            counts.layout = layout_of(counts, [text], analyzer, fast=False)
+            lay_out(counts, [text], analyzer, fast=False)
             weights = self._view.kept.weigh(counts)
             held, discounts, cut = (
                 each.toarray().T for each in (counts.matrix, weights.discounts, weights.template)

@@ -13,7 +13,7 @@ from docfreq_index.detect.titles import Affixes
 from docfreq_index.detect.weights import Weights
 from docfreq_index.text import as_analyzer
 from docfreq_index.whoosh.store.postings import Postings
-from docfreq_index.whoosh.store.stored_text import layout_of, template_ngrams
+from docfreq_index.whoosh.store.stored_text import lay_out, template_ngrams
 from docfreq_index.whoosh.store.template_marks import Marks, among
 
 type Texts = Callable[[str], Iterable[str]]  # a segment's stored values of the named field
@@ -59,7 +59,7 @@ class Weighed:
         return Marks.find(counts, places, self.weigh(counts), _NONE)
 
     def mark_postings(self, schema: Any, postings: Postings, texts: Texts, fast: bool) -> Marks:
-        """The same, for a segment that is already written. For `fast`, see `layout_of`."""
+        """The same, for a segment that is already written. For `fast`, see `lay_out`."""
         return self.mark(*postings.in_order())
 
 
@@ -83,7 +83,7 @@ class Prose(Weighed):
     def mark_postings(self, schema: Any, postings: Postings, texts: Texts, fast: bool) -> Marks:
         counts, places = postings.in_order()
         if (field := schema[self.field]).stored and places is not None:
-            counts.layout = layout_of(counts, texts(self.field), as_analyzer(field.analyzer), fast)
+            lay_out(counts, texts(self.field), as_analyzer(field.analyzer), fast)
         return self.mark(counts, places)
 
     def what_is_gone(self) -> str:

@@ -14,7 +14,7 @@ from docfreq_index.storage import Format
 from docfreq_index.text import as_analyzer
 from docfreq_index.whoosh.store.files import Files
 from docfreq_index.whoosh.store.postings import Postings, deleted_in, read_postings, segments_of
-from docfreq_index.whoosh.store.stored_text import layout_of, stored_texts
+from docfreq_index.whoosh.store.stored_text import lay_out, stored_texts
 
 _COUNTS = Format("segment's counts", 1, compress=False)
 _POSITIONS = Format("segment's positions", 1, compress=False)
@@ -56,8 +56,9 @@ def read_counts(files: Files, reader: Any, field: str, ids: list[str], order: bo
     counts = parts[0] if len(parts) == 1 else Counts.merge(parts)
     counts.analyzer = as_analyzer(reader.schema[field].analyzer)
     if counts.order is not None and reader.schema[field].stored and len(counts):
-        texts = stored_texts(reader, field, reader.all_doc_ids())
-        counts.layout = layout_of(counts, texts, counts.analyzer, fast=True)
+        texts = list(stored_texts(reader, field, reader.all_doc_ids()))
+        if lay_out(counts, texts, counts.analyzer, fast=True):
+            counts.texts = texts
     return counts
 
 

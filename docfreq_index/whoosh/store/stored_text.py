@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from docfreq_index.arrays import Ints, Sparse, offsets, owners, ranges, slices
+from docfreq_index.arrays import Sparse, offsets, owners, ranges, slices
 from docfreq_index.counts import Counts
 from docfreq_index.counts.layout import Units
 from docfreq_index.detect import Matcher
@@ -31,8 +31,8 @@ def stored_texts(reader: Any, field: str, numbers: Iterable[int] | None = None) 
     return (as_text(reader.stored_fields(number).get(field)) for number in numbers)
 
 
-def layout_of(counts: Counts, texts: Iterable[str], analyzer: Analyzer, fast: bool) -> Ints | None:
-    """The layout of counts that came from postings, from the texts that they were made of.
+def lay_out(counts: Counts, texts: Iterable[str], analyzer: Analyzer, fast: bool) -> bool:
+    """Give counts that came from postings the layout of their texts. Returns whether all had one.
 
     A document whose stored text gives other terms than were indexed is taken as one line.
 
@@ -41,29 +41,25 @@ def layout_of(counts: Counts, texts: Iterable[str], analyzer: Analyzer, fast: bo
     """
     assert counts.order is not None
     tokenize = analyzer.tokenize if fast else analyzer.tokenize_plainly
-    layout, bounds, texts = (
-        np.zeros(len(counts.order), np.uint32),
-        offsets(counts.lengths),
-        iter(texts),
-    )
-    any_found = False
+    layout = np.zeros(len(counts.order), np.uint32)
+    bounds, texts = offsets(counts.lengths), iter(texts)
+    n_read = n_alike = 0
     for rows in slices(counts.lengths, _BATCH_TOKENS):
         batch = list(islice(texts, rows.stop - rows.start))
         try:
             tokens = tokenize(batch, spans=True)
         except InputError:  # a custom analyzer that gives no offsets
-            return None
+            return False
         sizes = np.where(tokens.lengths == counts.lengths[rows], tokens.lengths, 0)
-        read, indexed = (
-            ranges(offsets(tokens.lengths)[:-1], sizes),
-            ranges(bounds[:-1][rows], sizes),
-        )
+        read = ranges(offsets(tokens.lengths)[:-1], sizes)
+        indexed = ranges(bounds[:-1][rows], sizes)
         columns = np.array([counts.columns.get(term, -1) for term in tokens.terms], np.int32)
         differing = owners(sizes)[columns[tokens.order[read]] != counts.order[indexed]]
         alike = np.repeat(np.bincount(differing, minlength=len(batch)) == 0, sizes)
         layout[indexed[alike]] = Units(batch, tokens).layout()[read[alike]]
-        any_found |= bool(alike.any())
-    return layout if any_found else None
+        n_read, n_alike = n_read + len(tokens.order), n_alike + int(alike.sum())
+    counts.layout = layout if n_alike else None
+    return n_alike == n_read == len(layout) > 0
 
 
 def template_ngrams(ngrams: Counts, texts: Iterable[str], matcher: Matcher, field: Any) -> Sparse:

@@ -21,6 +21,7 @@ from docfreq_index.detect import Matcher
 from docfreq_index.errors import DocfreqError
 from docfreq_index.text import Tokens, as_analyzer
 from docfreq_index.whoosh.field_roles import id_field, is_text
+from docfreq_index.whoosh.store import schemas
 from docfreq_index.whoosh.store.analysed_fields import Weighed
 from docfreq_index.whoosh.store.bulk import Batch, in_batches, new_segment, suits_arrays
 from docfreq_index.whoosh.store.counting import FEW_POSTINGS, cache_postings
@@ -28,7 +29,7 @@ from docfreq_index.whoosh.store.files import harmless
 from docfreq_index.whoosh.store.kept_analysis import Keeper
 from docfreq_index.whoosh.store.postings import PostingsBuilder
 from docfreq_index.whoosh.store.segment_writing import Record
-from docfreq_index.whoosh.store.stored_text import layout_of
+from docfreq_index.whoosh.store.stored_text import lay_out
 
 log = logging.getLogger(__name__)
 
@@ -47,36 +48,50 @@ class Writer(SegmentWriter):
     The segment's codec and the schema stay stock, so the index opens without this package.
     """
 
-    schema: Any  # with `_Removing` in place of some analyzers
+    schema: Any  # with no stand-in, and with `_Removing` in place of some analyzers
 
     def __init__(self, ix: Any, keeper: Keeper, **options: Any) -> None:
         super().__init__(ix, **options)
-        self._keeper, self._stock_schema = keeper, self.schema
+        self._keeper, self._plain_schema = keeper, self.schema
         self._tapped: dict[str, PostingsBuilder] = {}
         self._old_segments = {segment.segment_id() for segment in self.segments}
         self._new_segments: list[Any] = []
         self._whole_segments: list[Any] = []
         self._analyses: dict[str, Weighed] = {}
+        self._stand_ins = schemas.with_stand_ins(self.schema)
+        self.schema = schemas.without_stand_ins(self.schema)
         with harmless("These documents will be indexed with their templates"):
-            for name, kept in keeper.in_force(self.schema, "removed").items():
-                self.schema = _removing(self.schema, name, kept.matcher)
+            removed = keeper.in_force(self._plain_schema, "removed").items()
+            removing = {n: _Removing(self.schema[n].analyzer, kept.matcher) for n, kept in removed}
+            self.schema = schemas.with_analyzers(self.schema, removing)
         write = self.fieldwriter.add_postings
         self.fieldwriter.add_postings = lambda schema, lengths, postings: write(
             schema, lengths, self._tap(iter(postings))
         )
 
+    def add_document(self, **fields: Any) -> None:
+        self._admit([fields])
+        super().add_document(**fields)
+
+    def add_reader(self, reader: Any) -> None:
+        """Merges come this way, and so do the new documents of a `BufferedWriter`."""
+        if not reader.is_atomic() or reader.segment().segment_id() not in self._old_segments:
+            self._admit(reader.all_stored_fields())
+        super().add_reader(reader)
+
     def add_all(self, records: Iterable[Record]) -> None:
         """Add many documents: as whole segments from arrays, or else one at a time."""
-        removed = self._keeper.in_force(self._stock_schema, "removed")
-        ranking = self._keeper.ranking(self._stock_schema)
+        removed = self._keeper.in_force(self._plain_schema, "removed")
+        ranking = self._keeper.ranking(self._plain_schema)
         in_order = True  # Whoosh's own segment comes last, so what follows it must go there too
         for batch in in_batches(records):
-            if not (in_order := in_order and suits_arrays(self._stock_schema, batch)):
+            if not (in_order := in_order and suits_arrays(self._plain_schema, batch)):
                 for record in batch:
                     self.add_document(**record)
                 continue
+            self._admit(batch)
             self._whole_segments.append(segment := new_segment(self.storage, self.indexname))
-            marks = Batch(self._stock_schema, batch).write(
+            marks = Batch(self._plain_schema, batch).write(
                 self.storage,
                 self._keeper.files,
                 segment,
@@ -101,7 +116,15 @@ class Writer(SegmentWriter):
                 elif self._tapped:
                     self._record(segment)
 
+    def _admit(self, records: Iterable[Record]) -> None:
+        """Give up the schema's stand-ins if these documents need the real analyzer."""
+        values = (record.get(name) for record in records for name in self._stand_ins)
+        if self._stand_ins and schemas.outgrows_stand_in(values):
+            self._plain_schema, self._stand_ins = schemas.without_stand_ins(self._plain_schema), []
+
     def _commit_toc(self, segments: list[Any]) -> None:
+        stand_ins = {name: schemas.stand_in() for name in self._stand_ins if name in self.schema}
+        self.schema = schemas.with_analyzers(self.schema, stand_ins)
         self._new_segments = [s for s in segments if s.segment_id() not in self._old_segments]
         own = [s for s in segments if s is self.newsegment]
         segments = [*(s for s in segments if s is not self.newsegment), *self._whole_segments, *own]
@@ -115,7 +138,7 @@ class Writer(SegmentWriter):
         if len(first) < FEW_POSTINGS:
             return first
         with harmless("The index's analysis could not be read"):
-            self._analyses = self._keeper.ranking(self._stock_schema)
+            self._analyses = self._keeper.ranking(self._plain_schema)
         return chain.from_iterable(self._noting(chain(first, postings)))
 
     def _noting(self, postings: Iterable[Posting]) -> Iterator[list[Posting]]:
@@ -151,12 +174,12 @@ class Writer(SegmentWriter):
 
     def _record_workers(self, segment: Any) -> None:
         """Match a segment that another process wrote, as with `multisegment=True`."""
-        for kept in self._keeper.ranking(self._stock_schema).values():
+        for kept in self._keeper.ranking(self._plain_schema).values():
             with self._opened(segment) as reader:
                 self._keeper.marks(reader, kept)
 
     def _opened(self, segment: Any) -> Any:
-        return closing(SegmentReader(self.storage, self._stock_schema, segment))
+        return closing(SegmentReader(self.storage, self._plain_schema, segment))
 
 
 class ParallelWriter(Writer, MpWriter):
@@ -168,6 +191,7 @@ class ParallelWriter(Writer, MpWriter):
         super().__init__(ix, keeper, **options)
         self._put, self.jobqueue.put = self.jobqueue.put, self._hand_out
         self._n_given = 0
+        self._stand_ins_of_workers = self._stand_ins  # they read the last commit's schema
 
     def cancel(self) -> None:
         if self.is_closed:  # by a worker's death, inside a `with` block
@@ -181,6 +205,10 @@ class ParallelWriter(Writer, MpWriter):
 
     def add_document(self, **fields: Any) -> None:
         self._n_given += 1
+        for name in self._stand_ins_of_workers:
+            if schemas.outgrows_stand_in([text := fields.get(name, "")]):
+                self._admit([fields])
+                fields = {f"_stored_{name}": text} | fields | {name: schemas.UNICODE.terms(text)}
         super().add_document(**fields)
 
     def _new_task(self) -> Any:
@@ -246,7 +274,7 @@ class _Removing:
 
     def _mask(self, text: str, terms: list[str]) -> Bools:
         counts = Counts.from_tokens(Tokens.of([terms]))
-        counts.layout = layout_of(counts, [text], self._twin, fast=False)
+        lay_out(counts, [text], self._twin, fast=False)
         mask = self._matcher.match(counts).mask
         assert mask is not None
         return mask
@@ -257,12 +285,3 @@ class _Removing:
     def __reduce__(self) -> tuple[Any, ...]:
         """Whoosh pickles the schema into the index, where only the stock analyzer belongs."""
         return copy.copy, (self._analyzer,)
-
-
-def _removing(schema: Any, name: str, matcher: Matcher) -> Any:
-    """A copy of the schema, which the application may share, with one field's analyzer wrapped."""
-    field = copy.copy(schema[name])
-    field.analyzer = _Removing(field.analyzer, matcher)
-    schema = copy.copy(schema)
-    schema._fields = schema._fields | {name: field}
-    return schema
