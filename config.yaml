@@ -29,7 +29,7 @@ analyzer: unicode
 parts_of_speech: all
 
 ## Finding templates
-# templates, or a baseline: katz-paper, df-cutoff, residual-idf, shingles.
+# templates, or a baseline: katz-paper, df-cutoff, residual-idf, shingles, lines.
 method: templates
 # Fewest documents that make a template; by default 5 to 10, by size.
 min_documents: null

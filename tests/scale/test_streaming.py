@@ -4,15 +4,15 @@ import sys
 
 import numpy as np
 import pytest
-from docfreq_index.detect.sampling import Shortlist, sample_rows
-from docfreq_index.detect.streaming import analyze_stream
 from hypothesis import given
 from hypothesis import strategies as st
 
 from docfreq_index import Analysis, Counts, Document, Settings, analyze, parallel, read_documents
-from docfreq_index.detect import Matcher, fitting
+from docfreq_index.detect import Matcher, corpus
+from docfreq_index.detect.passages import counting
 from docfreq_index.loading import load_analysis, save_stripped
 from docfreq_index.text import as_analyzer
+from tests.corpora import FOOTER, prose
 
 
 def in_memory(path, settings):
@@ -29,7 +29,7 @@ def in_memory(path, settings):
         {"sample": 150, "analyzer": "whitespace"},
         *(
             {"sample": 150, "method": method}
-            for method in ("katz-paper", "df-cutoff", "residual-idf", "shingles")
+            for method in ("katz-paper", "df-cutoff", "residual-idf", "shingles", "lines")
         ),
     ],
     ids=str,
@@ -37,42 +37,55 @@ def in_memory(path, settings):
 def test_a_stream_gives_what_memory_gives(large, changes, assert_same, monkeypatch):
     settings = Settings().replace(**changes)
     streamed = load_analysis(large, settings)
-    monkeypatch.setattr(fitting, "BATCH_TOKENS", 10**9)
+    monkeypatch.setattr(corpus, "BATCH_TOKENS", 10**9)
     assert_same(streamed, in_memory(large, settings))
 
 
 @given(st.integers(0, 10**6), st.integers(2, 60), st.integers(2, 400), st.integers(1, 90))
-def test_the_sample_is_the_same_for_any_batches(seed, sample, sample_tokens, step):
+def test_the_sample_is_of_distinct_documents_and_the_same_for_any_batches(
+    seed, sample, sample_tokens, step
+):
     rng = np.random.default_rng(seed)
     counts = Counts(rng.poisson(rng.random(), (200, 5)), "abcde")
-    settings = Settings(sample=sample, sample_tokens=sample_tokens)
-    expected, tokens = [], 0
+    expected, tokens, seen = [], 0, set()
     for row in sorted(range(200), key=lambda row: counts.content_hashes[row]):
         wanted = len(expected) < sample and (tokens < sample_tokens or len(expected) < 20)
-        if counts.lengths[row] and wanted:
-            expected.append(str(row))
+        content = tuple(counts.matrix[[row]].toarray()[0])
+        if counts.lengths[row] and wanted and content not in seen:
+            expected.append(row)
             tokens += counts.lengths[row]
+            seen.add(content)
 
-    batches = (counts.take(slice(at, at + step)).compact() for at in range(0, 200, step))
-    shortlist = Shortlist.gather(((each, each.content_hashes) for each in batches), settings)
-    assert shortlist.counts.take(sample_rows(shortlist.counts, settings)).ids == expected
-    assert shortlist.population == np.count_nonzero(counts.lengths)
-    assert len(shortlist.counts) <= 2 * max(sample, 20) + step or shortlist.whole
-
-
-@pytest.mark.parametrize(("sample", "readings"), [(50_000, 1), (150, 2)])
-def test_only_a_large_corpus_is_read_twice(large, sample, readings):
-    calls = []
-    analyze_stream(lambda: calls.append(1) or read_documents(large), Settings(sample=sample))
-    assert len(calls) == readings
+    parts = (counts.take(slice(at, at + step)).compact() for at in range(0, 200, step))
+    with corpus.Corpus(map(corpus.Batch.of, parts)) as batches:
+        rows = batches.sample(Settings(sample=sample, sample_tokens=sample_tokens))
+    assert rows.tolist() == expected
 
 
-def test_min_documents_follows_the_real_sample(large, tmp_path):
-    settings = Settings(sample_tokens=12_000, min_documents=5)
-    size = len(sample_rows(Counts.from_documents(read_documents(large)), settings))
+def test_a_corpus_is_read_once_however_small_the_sample(large, assert_same):
+    once = iter(list(read_documents(large)))
+    assert_same(analyze(once, sample=150), load_analysis(large, Settings(sample=150)))
+
+
+def test_a_footer_is_found_though_the_sample_hardly_has_it():
+    bodies = prose(3000)
+    texts = [f"{body}\n{FOOTER}" if n % 120 == 0 else body for n, body in enumerate(bodies)]
+    analysis = analyze(texts, sample=50)
+    assert (analysis.strip_all(texts), analysis.min_documents) == (bodies, 10)
+
+
+def test_the_floor_rises_when_there_are_too_many_passages(large, monkeypatch):
+    monkeypatch.setattr(counting, "MOST_PASSAGES", 200)
+    analysis = load_analysis(large)
+    assert len(analysis.matcher.rules.passages.table) <= 200
+    assert analysis.min_documents > 10
+    assert "newsletter" in analysis.templates[0].terms
+
+
+def test_min_documents_of_a_baseline_follows_its_sample(large, tmp_path):
+    settings = Settings(method="shingles", sample=150, min_documents=5)
     load_analysis(large, settings).save(tmp_path / "saved")
-    assert size < 150
-    assert Analysis.load(tmp_path / "saved").min_documents == round(5 * 920 / size)
+    assert Analysis.load(tmp_path / "saved").min_documents == round(5 * 920 / 150)
 
 
 @pytest.mark.parametrize("command", ["analyze", "suspects", "stoplist", "strip"])
@@ -80,7 +93,6 @@ def test_standard_input_gives_what_the_file_gives(run, large, command, monkeypat
     stream = io.BufferedReader(io.BytesIO(large.read_bytes()))
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(stream))
     piped = run(command, "-", "--sample", 150)
-    assert "a sample of 150 of 920" in piped.err
     assert piped.out == run(command, large, "--sample", 150).out != ""
 
 
@@ -90,7 +102,7 @@ def test_strip_cuts_what_the_analysis_cuts(run, large, analyzer):
     outcome = run("strip", large, "--sample", 150, "--analyzer", analyzer)
     expected = [analysis.strip(document.text) for document in read_documents(large)]
     assert [json.loads(line)["text"] for line in outcome.out.splitlines()] == expected
-    assert "under 31 documents" in outcome.err
+    assert "under 10 documents" in outcome.err
 
 
 def test_strip_does_not_match_twice(run, large, monkeypatch):
@@ -114,9 +126,9 @@ def test_a_distant_duplicate_id_is_refused(run, large, tmp_path, command):
 def test_cjk_is_judged_over_the_corpus_and_not_by_its_start(large):
     settings, english = Settings(sample=150, analyzer="standard"), list(read_documents(large))
     japanese = [Document(f"j{n}", f"東京の銀行で猫を見た{n}。" * 90) for n in range(1000)]
-    assert analyze_stream(lambda: japanese[:30] + english, settings).templates
+    assert analyze(japanese[:30] + english, settings).templates
     with pytest.raises(ValueError, match="mostly Chinese, Japanese or Korean"):
-        analyze_stream(lambda: english[:100] + japanese, settings)
+        analyze(english[:100] + japanese, settings)
 
 
 @pytest.mark.parametrize("analyzer", ["standard", "cjk", str.split])
