@@ -38,8 +38,11 @@ def test_stripping_only_cuts_and_never_empties(analysis, texts):
     for before, after in zip(texts, stripped, strict=True):
         letters = iter(before)
         assert all(letter in letters for letter in after if not letter.isspace())
-        terms = analysis.analyzer.terms(before)
-        kept = [term for term, cut in zip(terms, analysis.mask(terms), strict=True) if not cut]
+        terms, mask = (
+            analysis.analyzer.terms(before),
+            analysis.match(Counts.from_texts([before])).mask,
+        )
+        kept = [term for term, cut in zip(terms, mask, strict=True) if not cut]
         assert analysis.analyzer.terms(after) == kept
         assert kept or not terms
 

@@ -40,7 +40,7 @@ def test_a_table_gives_the_stoplist_of_its_documents(run, database, corpus_file,
 
 def test_strip_gives_the_rows(run, database, corpus):
     first = json.loads(run("strip", database()).out.splitlines()[0])
-    assert first == {"id": 1, "title": "a title", "body": f"\n{corpus.bodies[0]}\n"}
+    assert first == {"id": 1, "title": "a title", "body": corpus.bodies[0]}
 
 
 def test_a_contentless_table_gives_its_word_order(database, corpus):

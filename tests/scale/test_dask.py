@@ -13,6 +13,7 @@ distributed = pytest.importorskip("distributed")
 
 HOST = "127.0.0.1"
 SETTINGS = Settings(sample=150)
+FITTING = "counted", "count", "look"  # the tasks that count terms, count passages and measure them
 
 
 @pytest.fixture(scope="module")
@@ -62,11 +63,11 @@ def test_the_cluster_listens_on_loopback_alone(client):
     assert {each.laddr.ip for each in sockets} == {HOST}
 
 
-@pytest.mark.parametrize(("sample", "matching"), [(150, "tally"), (50_000, "of")])
-def test_a_client_gives_the_local_analysis(client, large, assert_same, sample, matching):
+@pytest.mark.parametrize("sample", [150, 50_000])
+def test_a_client_gives_the_local_analysis(client, large, assert_same, sample):
     settings, before = Settings(sample=sample), tasks_run(client)
     assert_same(load_analysis(large, settings, scheduler=client), load_analysis(large, settings))
-    assert set(tasks_run(client) - before) == {"count", matching}
+    assert set(tasks_run(client) - before) == {*FITTING, "of"}
 
 
 @pytest.mark.parametrize("command", ["analyze", "suspects", "stoplist", "strip"])
@@ -74,8 +75,8 @@ def test_an_address_gives_the_local_output(run, client, large, command):
     before = tasks_run(client)
     remote = run(command, large, "--sample", 150, "--scheduler", client.scheduler.address)
     assert (remote.code, remote.out) == (0, run(command, large, "--sample", 150).out)
-    last = "strip" if command == "strip" else "tally"
-    assert set(tasks_run(client) - before) == {"count", last}
+    last = "strip" if command == "strip" else "of"
+    assert set(tasks_run(client) - before) == {*FITTING, last}
 
 
 def test_the_address_is_not_a_setting(run, client, large, tmp_path):
@@ -127,4 +128,4 @@ def test_killed_workers_change_nothing(client, large, tmp_path, assert_same, mon
     assert_same(load_analysis(large, SETTINGS, scheduler=client), local)
     save_stripped(large, tmp_path / "remote.jsonl", local, scheduler=client)
     assert (tmp_path / "remote.jsonl").read_bytes() == (tmp_path / "local.jsonl").read_bytes()
-    assert len(killed) == 3  # while counting, matching and stripping
+    assert len(killed) == 2  # while counting, and while stripping
