@@ -13,8 +13,8 @@ def counted(number: int, noun: str) -> str:
 
 
 def one_line(text: str, width: int) -> str:
-    """The start of a text, ended at a space if one is near."""
-    line = " ".join(text.split())
+    """The start of a text, with / between its lines, and ended at a space if one is near."""
+    line = " / ".join(" ".join(each.split()) for each in text.splitlines() if each.strip())
     if len(line) <= width:
         return line
     space = line.rfind(" ", width // 2, width - 1)

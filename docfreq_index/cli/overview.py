@@ -39,7 +39,7 @@ def show_templates(templates: Sequence[Template], analysis: Analysis) -> None:
     for template in templates:
         show("")
         show_heading(template, analysis)
-        show(_INDENT + one_line(" … ".join(template.wordings) or template.wording, width))
+        show(_INDENT + one_line(template.wording, width))
         if template.status == "shared":
             show(_INDENT + template.verdict)
     if templates:

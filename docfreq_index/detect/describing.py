@@ -19,12 +19,11 @@ from docfreq_index.detect.grouping import Groups
 from docfreq_index.detect.matching.cutting import Mark, marks_of
 from docfreq_index.detect.matching.known import KnownPassages, Located
 from docfreq_index.detect.matching.part import Part
+from docfreq_index.detect.naming import GAP, Namer
 from docfreq_index.detect.passages import carriers
-from docfreq_index.detect.rules import Rules, words
+from docfreq_index.detect.rules import Rules, spoken_of
 
 _EXEMPLARS = 6  # documents for a template, which leave out few of its optional lines
-_NAME_WORDS = 4
-_WORD = re.compile(r"\b[^\W\d_]{1,20}")
 _ADDRESS = re.compile(r"(?<=\]\()[^()\n]*(?=\))")  # of a link, which is one page's own
 _RUNNING = "Running headers and footers, with their page numbers"
 
@@ -43,21 +42,25 @@ def describe(corpus: Corpus, groups: Groups, sample: Counts) -> Findings:
     numbers = np.full(len(groups) + 1, -1, np.int32)
     numbers[list(seen)] = np.arange(len(seen))
     passages = replace(groups.passages, template=numbers[groups.passages.template])
+    split = sample.analyzer.terms if sample.analyzer else str.split
+    spoken = [spoken_of(each.terms for each in sightings) for sightings in seen.values()]
+    if passages.running >= 0:
+        passages = replace(passages, running=len(seen))
+        spoken.append(spoken_of([split(_RUNNING)]))
+    namer = Namer(spoken, split)
     descriptions: dict[str, Description] = {}
-    shared, examples, spoken = {}, {}, []
-    for group, sightings in seen.items():
-        name = _name(sightings[0].wording, descriptions)
+    shared, examples = {}, {}
+    for number, (group, sightings) in enumerate(seen.items()):
         confidence, measurements, reason = groups.verdict(group)
         wordings = list(dict.fromkeys(each.wording for each in sightings))
-        descriptions[name] = Description(wordings, confidence, measurements)
+        quotation = namer.quotation(number, wordings)
+        name = namer.name(quotation or wordings[0], descriptions)
+        descriptions[name] = Description(wordings, quotation or name, confidence, measurements)
         examples[name] = " ".join(sightings[0].terms)
-        spoken.append("\n".join(dict.fromkeys(words(each.terms) for each in sightings)))
         if reason:
             shared[name] = reason
     if passages.running >= 0:
-        passages = replace(passages, running=len(seen))
-        descriptions[_name(_RUNNING, descriptions)] = Description([_RUNNING], None, [])
-        spoken.append(words(sample.analyzer.terms(_RUNNING) if sample.analyzer else ()))
+        descriptions[namer.name(_RUNNING, descriptions)] = Description([_RUNNING], _RUNNING)
     rules = Rules(names=list(descriptions), shared=shared, passages=passages, spoken=spoken)
     return Findings(_with_bags(rules, list(seen.values()), sample), {}, examples, descriptions)
 
@@ -115,19 +118,9 @@ def _excerpts(counts: Counts, located: Located) -> dict[tuple[int, int], str]:
 def _joined(text: str, marks: Sequence[Mark]) -> str:
     parts = [text[marks[0][0] : marks[0][1]]]
     for (_, previous, _), (start, end, _) in pairwise(marks):
-        parts += ["\n" if "\n" in text[previous:start] else " … ", text[start:end]]
+        parts += ["\n" if "\n" in text[previous:start] else GAP, text[start:end]]
     lines = _ADDRESS.sub("…", "".join(parts)).splitlines()
     return "\n".join(dict.fromkeys(filter(None, map(str.strip, lines))))
-
-
-def _name(wording: str, taken: Mapping[str, object]) -> str:
-    """The first words of its longest line, with more of them if need be to tell it apart."""
-    lines = [list(dict.fromkeys(_WORD.findall(line.lower()))) for line in wording.splitlines()]
-    longest = max(lines, key=len)
-    own = longest if len(longest) >= _NAME_WORDS else list(chain(*lines)) or ["numbers"]
-    choices = ["-".join(own[:size])[:48].strip("-") for size in range(_NAME_WORDS, 2 * _NAME_WORDS)]
-    numbered = (f"{choices[0]}-{number}" for number in count(2))
-    return next(name for name in chain(choices, numbered) if name not in taken)
 
 
 def _with_bags(rules: Rules, seen: Sequence[Sequence[_Sighting]], sample: Counts) -> Rules:

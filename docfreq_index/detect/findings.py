@@ -52,8 +52,9 @@ class Description:
     """A template's wordings and its verdict, as in `Template`."""
 
     wordings: list[str]
-    confidence: float | None
-    measurements: list[Measurement]
+    quotation: str
+    confidence: float | None = None
+    measurements: list[Measurement] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

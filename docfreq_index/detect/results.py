@@ -14,7 +14,6 @@ from docfreq_index.detect.tally import Tally
 
 Kind = Literal["wording", "value", "odd"]
 
-_QUOTED = 12  # words
 _DOUBTFUL = 0.2
 _REASONS = {
     "copies": "its documents are near copies, with little else to say",
@@ -32,7 +31,7 @@ class Template:
     """Text that many documents have for a reason other than what they are about.
 
     Attributes:
-        name: Made from its wording, so it stays the same when the corpus is analysed again.
+        name: The first words of its quotation.
         status: "filtered", "disabled" by the settings, or "shared" content that is left whole.
         reason: Why it is shared content, if it is: its documents are near "copies", it is one of
             several "values", it keeps to a "topic", or the signs of a template are too "weak".
@@ -41,6 +40,7 @@ class Template:
         documents: The ids of the documents that carry it.
         example: Its terms as they stand in one carrier, where word order is known.
         wordings: Excerpts from a few carriers, the commonest first. Terms, if no text was seen.
+        quotation: Words of its own, to stand for it in `disable` and `enable`.
         confidence: That it is template, from 0 to 1, where the rule judged it. Over 0.5 is cut.
         measurements: What the confidence comes from, the weightiest first.
     """
@@ -53,6 +53,7 @@ class Template:
     documents: list[str] = field(repr=False)
     example: str | None
     wordings: list[str] = field(repr=False)
+    quotation: str = field(repr=False)
     confidence: float | None
     measurements: list[Measurement] = field(repr=False)
 
@@ -70,17 +71,10 @@ class Template:
     @property
     def verdict(self) -> str:
         """What it was judged to be and why, in a sentence, whatever the settings do with it."""
-        judged = "a template"
         if self.reason:
-            judged = f"shared content: {_REASONS.get(self.reason, self.reason)}"
-        return f"It is {judged}."
-
-    @property
-    def quotation(self) -> str:
-        """Enough of its wording to stand for it in `disable` and `enable`."""
-        longest = max(map(str.split, self.wording.splitlines()), key=len)
-        words = longest if len(longest) >= _QUOTED // 2 else self.wording.split()
-        return " ".join(words[:_QUOTED])
+            return f"Shared content: {_REASONS.get(self.reason, self.reason)}."
+        signs = [each.meaning for each in self.measurements if each.part > 0]
+        return f"A template: {'; '.join(signs[:2]) or 'many documents have these terms'}."
 
 
 @dataclass(frozen=True)
@@ -124,7 +118,7 @@ def list_templates(findings: Findings, matcher: Matcher, tally: Tally) -> list[T
         if len(rows):
             usual = {term: round(-size / documents) for size, term, documents in sizes}
             example = findings.examples.get(name)
-            plain = Description([example or " ".join(usual)], None, [])
+            plain = Description([example or " ".join(usual)], name)
             templates.append(
                 Template(
                     name,

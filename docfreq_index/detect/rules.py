@@ -21,7 +21,7 @@ class Rules:
         names: The name of each template.
         shared: Those that are content after all, to be reported and left whole, each with why.
         passages: How templates are recognised where word order is known.
-        spoken: For each template of those, a line of `words` for each of its wordings.
+        spoken: For each template of those, the terms of its wordings, as `spoken_of` gives them.
         parts: How they are recognised otherwise, and in format 1. The more general come first.
         terms, template_of: The parts' vocabulary, and the number of each part's template.
     """
@@ -75,6 +75,16 @@ class Rules:
         return vocabularies
 
 
-def words(terms: Iterable[str]) -> str:
-    """Terms as quotations are compared: without the numbers, which vary, and between spaces."""
-    return f" {' '.join(term for term in terms if not any(map(str.isdigit, term)))} "
+def words(terms: Sequence[str]) -> str:
+    """Terms as quotations are compared: between spaces, and without numbers unless that is all."""
+    return _spaced([term for term in terms if not any(map(str.isdigit, term))] or terms)
+
+
+def spoken_of(wordings: Iterable[Sequence[str]]) -> str:
+    """Lines in which the `words` of any stretch of these sequences of terms can be found."""
+    lines = (line for terms in wordings for line in (words(terms), _spaced(terms)))
+    return "\n".join(dict.fromkeys(lines))
+
+
+def _spaced(terms: Iterable[str]) -> str:
+    return f" {' '.join(terms)} "

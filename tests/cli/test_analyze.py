@@ -65,7 +65,9 @@ def test_commands_point_to_shared_content(run, tmp_path):
     path = write(tmp_path / "docs.jsonl", (f"{FOOTER} {NOTICE} copy{n}" for n in range(40)))
     assert "are shared content" in run("analyze", path).out
     assert FOOTER[:50] not in run("analyze", path).out
-    assert re.search(f"{FOOTER[:50]}.*\n +It is shared.*cop", run("analyze", path, "--shared").out)
+    assert re.search(
+        f"{FOOTER[:50]}.*\n +Shared content: .*cop", run("analyze", path, "--shared").out
+    )
     assert "--enable" in run("strip", path).err
     assert "--enable" in run("index", path, tmp_path / "index").err
 

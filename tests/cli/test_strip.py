@@ -61,9 +61,10 @@ def test_an_array_stays_an_array(strip):
 
 def test_csv_keeps_its_dialect_and_cuts_each_text_field(strip):
     def table(text):
-        return f'\ufeffID;Q;;A;Title\r\n007;"{text}";=1,5;"{text}";"{PAGE}"\r\n'
+        return f'\ufeffID;Q;;A;Title\r\n007;{text};=1,5;{text};"{PAGE}"\r\n'
 
-    assert strip("a.csv", table(PAGE), "--text-field", "q", "--text-field", "a").out == table(BODY)
+    fields = "--text-field", "q", "--text-field", "a"
+    assert strip("a.csv", table(f'"{PAGE}"'), *fields).out == table(BODY)
 
 
 def test_a_cut_does_not_expose_a_formula(strip):
