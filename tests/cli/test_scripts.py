@@ -55,7 +55,8 @@ LANGUAGES = {
 }
 
 
-CORPORA = [("hindi", 0), ("thai", 0), ("japanese", 0), ("japanese", 200)]
+CHANCE = pytest.mark.xfail(reason="runs that a small minority shares by chance hide its footer")
+CORPORA = [("hindi", 0), ("thai", 0), ("japanese", 0), pytest.param("japanese", 200, marks=CHANCE)]
 
 
 def written(folder, language, n_english):
@@ -69,9 +70,7 @@ def written(folder, language, n_english):
 
 
 @pytest.mark.parametrize(("name", "n_english"), CORPORA)
-def test_analyze_and_strip(run, tmp_path, name, n_english, request):
-    if name == "japanese":
-        request.applymarker(pytest.mark.xfail(reason="cuts do not yet keep to whole sentences"))
+def test_analyze_and_strip(run, tmp_path, name, n_english):
     source, bodies = written(tmp_path, LANGUAGES[name], n_english)
     assert run("analyze", source, "-o", tmp_path / "saved").code == 0
     stripped = run("strip", source, "--using", tmp_path / "saved").out.splitlines()

@@ -89,7 +89,6 @@ def test_a_file_of_another_kind_is_not_replaced(run, saved, tmp_path, source, co
     assert [strip_to("new").code for _ in range(2)] == [0, 0]
 
 
-@pytest.mark.xfail(reason="detection does not yet take a form feed for an edge")
 def test_each_text_field_has_its_own_footer(run, tmp_path):
     pairs = list(zip(prose(120, seed=1), prose(120, seed=2), strict=True))
     rows = ({"q": f"{q}\n{NOTICE}", "a": f"{a}\n{FOOTER}"} for q, a in pairs)

@@ -6,18 +6,14 @@ ADVERT = (
     "We are hiring a beekeeper for our orchard near Tromsø. You will tend forty hives, "
     "harvest honey in August and teach visiting pupils about pollination."
 )
-RECIPE = (
-    "Whisk three eggs with caster sugar until pale. Fold in almonds and lemon zest, "
-    "then bake for thirty minutes in a buttered tin."
-)
 
 
 def texts():
-    """The site, an advert that is posted many times with small changes, and exact copies."""
+    """The site, and an advert: many times with a word more, and once alone, never to be cut."""
     adverts = [f"{ADVERT}\n{word}" for word in corpora.prose(1, seed=3)[0].split()[:14]]
     site = corpora.site().texts
     site[4] = site[4].replace("\n", "\n🐝 𝒳 " + " ".join(corpora.prose(5, seed=4)) + " ", 1)
-    return [*site, *adverts, *[RECIPE] * 12]
+    return [*site, *adverts, ADVERT]
 
 
 def row(page, wording):

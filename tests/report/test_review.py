@@ -55,7 +55,7 @@ def test_a_review_goes_to_the_commands_and_back(open_report, run, write, tmp_pat
     assert settings.enable[0] in ADVERT
     stripped = run("strip", source, "--config", config).out
     words = (corpora.NOTICE, "sitemap", "privacy", "copyright", "beekeeper")
-    assert list(map(stripped.count, words)) == [30, 150, 0, 0, 0]
+    assert list(map(stripped.count, words)) == [30, 150, 0, 0, 1]
     listed = download(page, "stoplist.txt", tmp_path).read_text().split()
     assert sorted(listed) == sorted(run("stoplist", source, "--config", config).out.split())
     assert "beekeeper" in listed
@@ -70,7 +70,7 @@ def test_a_review_goes_to_the_commands_and_back(open_report, run, write, tmp_pat
 
 
 def test_any_ticks_give_the_stoplist_of_their_settings(open_report, write, tmp_path):
-    analysis = load_analysis([write(reviewing.texts())], Settings(add=["whisk"]))
+    analysis = load_analysis([write(reviewing.texts())], Settings(add=["hives"]))
     analysis.save(tmp_path / "saved")
     page, rng, seen = open_report(tmp_path / "saved"), random.Random(0), set()
     for _ in range(30):
@@ -125,7 +125,7 @@ def test_the_marks_are_exactly_what_strip_cuts(open_report, run, write, tmp_path
 
     for wording in "copyright acme", NOTICE, BEES:
         compare(wording)
-    for wording in NOTICE, BEES, "Whisk three eggs":
+    for wording in NOTICE, BEES:
         row(page, wording).get_by_role("checkbox").click()
         compare(wording)
 
@@ -144,7 +144,7 @@ def test_a_review_of_most_of_a_corpus_holds_on_all_of_it(open_report, run, write
 
     whole = write([*later, *texts])
     words = (corpora.NOTICE, "beekeeper", "copyright")
-    assert list(map(run("strip", whole).out.count, words)) == [0, 14, 0]
+    assert list(map(run("strip", whole).out.count, words)) == [0, 15, 0]
     reviewed = run("strip", whole, "--config", config)
-    assert list(map(reviewed.out.count, words)) == [30 + len(later), 0, 0]
+    assert list(map(reviewed.out.count, words)) == [30 + len(later), 1, 0]
     assert "no template" not in reviewed.err
