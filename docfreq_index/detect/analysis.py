@@ -89,8 +89,7 @@ class Analysis:
     @property
     def min_documents(self) -> int:
         """The fewest documents of the corpus in which a template could have been found."""
-        assert self.settings.min_documents
-        return round(self.settings.min_documents / self._tally.sampled)
+        return fewest_findable(self.settings, self._tally.sampled)
 
     @cached_property
     def matrix(self) -> Sparse:
@@ -227,6 +226,12 @@ class Analysis:
 
     def _needed(self, suspect: Suspect) -> bool:
         return suspect.real_df > self.settings.max_real_use * self.n_documents
+
+
+def fewest_findable(settings: Settings, sampled: float) -> int:
+    """`min_documents` counts in the sample. This is what it comes to in the whole corpus."""
+    assert settings.min_documents
+    return round(settings.min_documents / sampled)
 
 
 def what_is_missed(min_documents: int) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 from docfreq_index.counts import Counts
 from docfreq_index.counts.headings import DocumentLike
 from docfreq_index.detect import method
-from docfreq_index.detect.analysis import Analysis
+from docfreq_index.detect.analysis import Analysis, fewest_findable
 from docfreq_index.detect.baselines import lines
 from docfreq_index.detect.corpus import FEWEST_DOCUMENTS, Corpus
 from docfreq_index.detect.findings import Findings, Method
@@ -99,8 +99,7 @@ class Fit:
     @property
     def min_documents(self) -> int:
         """The fewest documents of the corpus in which a template could have been found."""
-        assert self.matcher.settings.min_documents
-        return round(self.matcher.settings.min_documents / self.sampled)
+        return fewest_findable(self.matcher.settings, self.sampled)
 
 
 def default_min_documents(n_documents: int) -> int:
