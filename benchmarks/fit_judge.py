@@ -146,7 +146,7 @@ def write(weights: Floats) -> None:
 def _importance(name: str) -> float:
     """Less for what is made up or seen twice, and more for a corpus that is alone in its kind."""
     if "generated" in name:
-        return 0.05
+        return 0.1
     if re.search("diluted|bare|flat (?!web)", name):
         return 0.4
     return {"web": 1, "flat web": 2}.get(name.partition("/")[0], 4)

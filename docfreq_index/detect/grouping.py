@@ -18,9 +18,9 @@ _DOUBTFUL = -1.5  # log odds
 _MOST_SHARED = 500  # to list, which is more than anyone reads
 
 _REASONS = {
-    "copies": ("bare", "scant"),
-    "values": ("rivals", "choice", "option", "reworded"),
-    "topic": ("topic",),
+    "copies": ("bare", "scant", "variants"),
+    "values": ("choice", "option", "reworded"),
+    "topic": ("topic", "heading"),
 }
 
 

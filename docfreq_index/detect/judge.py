@@ -19,65 +19,70 @@ class Sign(NamedTuple):
 
 
 RULE = {
-    "base": Sign((-5.2, -3.0, -3.5), "shared text is content until shown otherwise"),
-    "bulk": Sign((0.0, 3.9, 2.6), "it is long, has many copies and keeps its place"),
-    "edge": Sign((3.7, 1.3, 1.2), "nothing of a page's own stands between it and the edge"),
+    "base": Sign((-6.5, -1.2, -2.8), "shared text is content until shown otherwise"),
     "frame": Sign((4.0, 4.0, 2.5), "it is a full line that opens or closes unrelated pages"),
-    "top": Sign((1.2, 0.3, 3.3), "it opens many pages"),
-    "lines": Sign((11.5, 4.2, 0.3), "it stands among short lines, as in a menu"),
-    "list": Sign((0.0, 1.0, 2.8), "it runs on with no full stop"),
-    "capitals": Sign((1.2, 1.1, 0.0), "its words start with capitals"),
-    "label": Sign((8.1, 1.6, 0.0), "it is marked as a heading, a prompt or a tick box"),
-    "row": Sign((0.0, 2.3, 2.8), "numbers stand between its words"),
-    "chain": Sign((1.4, 3.1, 1.8), "it is part of a long stretch of shared text"),
-    "beside": Sign((0.4, 0.1, 0.9), "a block of shared text stands next to it"),
-    "company": Sign((5.2, 0.0, 0.0), "it is short, and its documents all share other text too"),
-    "locked": Sign((3.6, 0.0, 1.0), "many documents have it, and few others have its words"),
-    "repeats": Sign((4.5, 3.3, 2.9), "its words fail the Katz repeat test"),
-    "once-each": Sign((0.0, 3.4, 0.9), "its words are in more documents than chance allows"),
-    "bare": Sign((-7.1, 0.0, -9.5), "its documents have hardly a line of their own"),
-    "scant": Sign((-1.1, -12.0, -1.4), "it is prose, and most of what its documents say"),
-    "rivals": Sign((-1.7, 0.0, -0.4), "other sentences open the same way and go on otherwise"),
-    "choice": Sign((-0.2, -4.0, -0.2), "it is short, and one of several that open the same way"),
-    "option": Sign(
-        (-8.0, -10.9, 0.0), "it is a short sentence, one of several, with no form around it"
-    ),
-    "reworded": Sign((-7.4, 0.0, 0.0), "its terms often come with other numbers or symbols"),
+    "edge": Sign((5.2, 0.0, 0.1), "nothing of a page's own stands between it and the edge"),
+    "top": Sign((2.3, 1.8, 5.1), "it opens pages that have text of their own"),
+    "bulk": Sign((0.0, 4.0, 4.2), "it is long, has many copies and keeps its place"),
+    "lines": Sign((13.0, 0.0, 0.0), "it stands among short lines, as in a menu"),
+    "capitals": Sign((1.1, 2.3, 0.0), "its words start with capitals"),
+    "whole": Sign((0.0, 2.6, 3.3), "it is a whole sentence, in text with no capitals to go by"),
+    "label": Sign((8.3, 2.6, 0.0), "it is marked as a heading, a prompt or a tick box"),
+    "row": Sign((0.0, 0.0, 2.9), "numbers stand between its words"),
+    "chain": Sign((1.1, 1.9, 1.2), "it is part of a long stretch of shared text"),
+    "beside": Sign((1.2, 1.8, 2.3), "a block of shared text stands next to it"),
+    "company": Sign((5.2, 4.7, 0.0), "it is short, and its documents all share other text too"),
+    "repeats": Sign((6.5, 6.5, 5.1), "its words fail the Katz repeat test"),
+    "once-each": Sign((5.4, 7.3, 6.2), "much of the corpus has its words, once each"),
+    "sign-off": Sign((1.6, 1.3, 0.0), "it is at the edge, and its words are hardly anywhere else"),
+    "bare": Sign((-4.9, -0.6, -7.1), "its documents have hardly a line of their own"),
+    "scant": Sign((-1.1, -7.4, -2.1), "it is prose, and most of what its documents say"),
+    "variants": Sign((-2.7, -1.6, -1.5), "few of its documents have a paragraph of their own"),
+    "choice": Sign((-3.9, -6.5, -0.3), "it is short, and one of several that open the same way"),
+    "option": Sign((-8.9, -9.7, 0.0), "it is a short sentence, one of several, with no form around it"),
+    "reworded": Sign((-10.8, 0.0, 0.0), "its terms often come with other numbers or symbols"),
     "topic": Sign((-1.0, -1.0, -1.0), "its few documents keep to one topic of the Polya mixture"),
-    "buried": Sign((-6.3, -5.4, -1.9), "it is short, and deep in its documents' own text"),
-    "phrase": Sign((-0.9, -6.6, -6.4), "it is a few words in the middle of a sentence"),
-    "prose": Sign((-2.2, -2.7, 0.0), "it ends a sentence, in few documents"),
-    "drift": Sign((-1.4, -1.6, -3.3), "its place varies, in few documents"),
+    "heading": Sign((-6.8, -7.8, -2.3), "it is near the top of pages on one topic"),
+    "buried": Sign((-4.9, -8.0, -3.7), "it is short, and deep in its documents' own text"),
+    "phrase": Sign((-1.0, -7.9, -6.5), "it is a few words in the middle of a sentence"),
+    "lead-in": Sign((-0.1, -2.9, -0.1), "it leads up to a name in mid-sentence"),
+    "prose": Sign((-3.0, -5.8, 0.0), "it ends a sentence, in few documents"),
+    "refrain": Sign((0.0, -9.5, -4.1), "it is long, and comes again and again in one document"),
+    "woven": Sign((0.0, -7.7, -3.4), "it is woven into other stock wording, away from the edge"),
 }
 
 
 def signs(measured: Mapping[str, Floats]) -> Iterator[tuple[str, Floats]]:
-    """Each sign of the rule, for some passages, from a survey's measurements."""
+    """Each sign of the rule, for some passages. A product of measurements reads as "and"."""
     m, ln_floors = measured, np.log(measured["floors"])
     enough, many = ln_floors.clip(max=2) / 2, ln_floors.clip(max=5) / 5
     few, company = 1 - many, m["company"] / (m["company"] + 20)
-    steady = 1 - m["drift"].clip(max=1)
-    sentence = _ramp(m["long"], 0.2, 0.33)  # from five terms to ten
+    steady, roomy = 1 - m["drift"].clip(max=1), _ramp(m["ample"], 0, 0.3)
+    at_edge, full_line = _ramp(m["edge"], 0.6, 0.9), _ramp(m["long"], 0.2, 0.33)  # 5 to 10 terms
     unrelated = _ramp(m["floors"] * (1 - m["topic"]) ** 2, 0.5, 2)
-    unrivalled = 1 - _ramp(m["rivals"] * m["short"], 0.02, 0.12)
+    fixed = 1 - _ramp(np.maximum(m["rivals"], m["reworded"]) * m["short"], 0.02, 0.08)
     derived = {
         "base": np.ones_like(few),
-        "bulk": enough * m["long"] ** 2 * company * steady * (1 - m["scant"]),
+        "frame": at_edge * full_line * unrelated * fixed * (1 - m["scant"]),
         "edge": m["edge"] * (1 - m["rivals"]),
-        "top": m["top"] * enough,
-        "list": m["run-on"],
+        "top": m["top"] * m["locked"] * roomy,
+        "bulk": enough * m["long"] ** 2 * company * steady * (1 - m["scant"]),
+        "whole": (1 - m["inside"]) * (1 - m["capital first"]),
         "row": m["numbers"],
         "company": company * many * m["short"],
-        "locked": (m["locked"] * many) ** 2,
-        "once-each": np.maximum(m["once-each"] * (0.5 + many / 2), m["repeats"] * many),
+        "once-each": m["once-each"] * m["spread"] * m["deep"],
+        "sign-off": at_edge * m["once-each"] * m["locked"],
+        "variants": 1 - roomy,
         "choice": m["rivals"] * m["short"],
         "option": m["option"] * (1 - company),
         "topic": m["topic"] * (1 - enough) * (1 - company / 2),
-        "frame": _ramp(m["edge"], 0.6, 0.9) * sentence * unrelated * (1 - m["scant"]) * unrivalled,
+        "heading": m["topic"] * m["top"] * m["beside"],
         "buried": m["short"] * m["deep"],
         "phrase": m["inside"] * m["short"] * few,
+        "lead-in": m["name next"] * (1 - m["name first"]) * (1 - m["top"]),
         "prose": m["prose"] * few,
-        "drift": m["drift"] * few,
+        "refrain": m["again"] * m["long"] * m["locked"],
+        "woven": m["among"] ** 2 * m["spread"] * (1 - m["edge"]),
     }
     return ((name, derived[name] if name in derived else m[name]) for name in RULE)
 

@@ -4,13 +4,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from docfreq_index.arrays import Bools, Floats, Ints, offsets
-from docfreq_index.counts.layout import CAPITAL, LABEL, LINE, PROSE, SENTENCE
+from docfreq_index.counts.layout import CAPITAL, LABEL, LINE, PAGE, PROSE, SENTENCE
 from docfreq_index.detect.passages.pieces import STEP, Kind, Pieces
 
 # The scales, in tokens. The weights in `judge` are fitted to them.
 _PHRASE = 3  # a name or a stock phrase
 _LINE = 10
 _SENTENCE = 20  # what a document must have of its own, to be more than a variant of others
+_NEARBY = 30
 _PARAGRAPH = 50
 _MENU = 200  # a block is no more like a menu for being longer
 
@@ -29,7 +30,9 @@ def measure(pieces: Pieces, once_each: Floats, repeats: Floats) -> dict[str, Flo
     before, after = _own_tokens(pieces, blocks)
     depth = np.minimum(before, after)
     rivals, reworded = _variants(pieces)
-    sentence = np.diff(sentences)[sentences.searchsorted(pieces.starts, "right") - 1]
+    first, following = keys.flags[blocks.start], np.append(keys.flags, PAGE)[blocks.stop]
+    # Whole numbers, so that their sums do not depend on what else is in the batch.
+    breadth = np.rint(_LINE * np.log1p(pieces.copies / pieces.table.floor)).clip(1)
     of_blocks = {
         "unbroken": keys.unbroken[pieces.starts],
         "plain": keys.unbroken[pieces.starts] & ~blocks.page_has(CAPITAL | PROSE),
@@ -42,16 +45,20 @@ def measure(pieces: Pieces, once_each: Floats, repeats: Floats) -> dict[str, Flo
         "prose": prose,
         "short": 1 - _half_at(_PHRASE, blocks.size),
         "long": _half_at(_SENTENCE, blocks.size),
-        "run-on": _half_at(_PARAGRAPH, sentence) * length,
+        "capital first": first & CAPITAL > 0,
+        "name first": first & (CAPITAL | SENTENCE) == CAPITAL,
+        "name next": following & (CAPITAL | SENTENCE) == CAPITAL,
         "inside": 1 - opens / 2 - closes / 2,
         "lines": blocks.density(keys.bounds(LINE)[:-1], _SENTENCE),
-        "beside": blocks.beside(blocks.size >= _LINE),
+        "beside": blocks.beside(blocks.size >= _LINE, _LINE),
+        "among": (blocks.beside(breadth, _NEARBY) / breadth).clip(max=1),
         "top": 1 / (1 + before),
         "edge": 1 / (1 + depth),
         "deep": _half_at(_LINE, depth),
         "place": _half_at(_PARAGRAPH, depth),
         "scant": (1.25 - (before + after) / _SENTENCE).clip(0, 1) ** 2 * (1 - (1 - prose) * length),
         "bare": before + after < _LINE - 2,
+        "ample": before + after > 2 * _SENTENCE,
         "rivals": rivals,
         "reworded": reworded,
     }
@@ -89,12 +96,14 @@ class _Blocks:
         high = np.minimum(self._pieces.stops + reach, self.bottom)
         return np.asarray((tokens.searchsorted(high) - tokens.searchsorted(low)) / (high - low))
 
-    def beside(self, chosen: Bools) -> Floats:
-        """The part of the line before or after each block that the chosen pieces fill."""
-        count = self._pieces.tokens[chosen[self._pieces.owner]].searchsorted
-        before = count(self.start) - count(np.maximum(self.start - _LINE, self.top))
-        after = count(np.minimum(self.stop + _LINE, self.bottom)) - count(self.stop)
-        return np.asarray(np.maximum(before, after) / _LINE)
+    def beside(self, weights: Floats | Bools, reach: int) -> Floats:
+        """The pieces' mean weight within reach of each block, on its fuller side."""
+        sums = np.zeros(len(self._pieces.keys) + 1)
+        sums[self._pieces.tokens + 1] = weights[self._pieces.owner]
+        np.cumsum(sums, out=sums)
+        before = sums[self.start] - sums[np.maximum(self.start - reach, self.top)]
+        after = sums[np.minimum(self.stop + reach, self.bottom)] - sums[self.stop]
+        return np.asarray(np.maximum(before, after) / reach)
 
 
 def _own_tokens(pieces: Pieces, blocks: _Blocks) -> tuple[Ints, Ints]:

@@ -59,6 +59,8 @@ class Survey:
         group = carriers.leaders(self.signatures, self.tokens, _SAME_CARRIERS)
         chance = coincidence(usual[None])
         self.measurements: dict[str, Floats] = means | {
+            "again": 1 - (_UNIT * self.copies / seen).clip(max=1),
+            "spread": np.sqrt(self.copies / corpus.distinct.sum()),
             "floors": self.copies / table.floor,
             "company": np.bincount(group, self.tokens / self.copies)[group],
             "drift": 2 * np.sqrt((means["place²"] - means["place"] ** 2).clip(0)),
