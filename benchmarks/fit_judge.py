@@ -32,9 +32,9 @@ FOLDS = 5
 # The direction of each sign is set by hand, and the fit gives its size. The labelled corpora
 # have too little topical content to size that sign, so it has a least weight too.
 LIMITS = {"base": (None, None), "topic": (None, -1.0), "frame": (0, 0)}
-# A lone footer is the plainest template of all, yet too little of the labelled text to move a
-# fit. So its weights are set by hand, to outweigh the base, after the others are fitted without it.
-FRAME = 4.0, 4.0, 2.5
+# A lone footer, a form with no layout and a product's variants are plain cases, yet too little of
+# the labelled text to move a fit. So this much is added afterwards, which the fit cannot offset.
+BY_HAND = {"frame": (4, 4, 2.5), "stamp": (0, 2, 3), "variants": (0, -5, -7)}
 
 
 @dataclass
@@ -110,9 +110,8 @@ def fit(examples: Sequence[Examples]) -> Floats:
         for name, sign in judge.RULE.items()
     ]
     start = np.zeros(signs.shape[1])
-    weights = minimize(loss, start, jac=True, bounds=3 * bounds, options={"maxcor": 30}).x.round(1)
-    weights.reshape(3, -1)[:, list(judge.RULE).index("frame")] = FRAME
-    return weights
+    weights = minimize(loss, start, jac=True, bounds=3 * bounds, options={"maxcor": 30}).x
+    return (weights + np.ravel([BY_HAND.get(name, (0, 0, 0)) for name in judge.RULE], "F")).round(1)
 
 
 def report(examples: Sequence[Examples], weights: Floats) -> None:

@@ -19,36 +19,41 @@ class Sign(NamedTuple):
 
 
 RULE = {
-    "base": Sign((-6.5, -1.2, -2.8), "shared text is content until shown otherwise"),
+    "base": Sign((-7.0, -1.6, -2.9), "shared text is content until shown otherwise"),
     "frame": Sign((4.0, 4.0, 2.5), "it is a full line that opens or closes unrelated pages"),
-    "edge": Sign((5.2, 0.0, 0.1), "nothing of a page's own stands between it and the edge"),
-    "top": Sign((2.3, 1.8, 5.1), "it opens pages that have text of their own"),
-    "bulk": Sign((0.0, 4.0, 4.2), "it is long, has many copies and keeps its place"),
-    "lines": Sign((13.0, 0.0, 0.0), "it stands among short lines, as in a menu"),
-    "capitals": Sign((1.1, 2.3, 0.0), "its words start with capitals"),
-    "whole": Sign((0.0, 2.6, 3.3), "it is a whole sentence, in text with no capitals to go by"),
-    "label": Sign((8.3, 2.6, 0.0), "it is marked as a heading, a prompt or a tick box"),
-    "row": Sign((0.0, 0.0, 2.9), "numbers stand between its words"),
-    "chain": Sign((1.1, 1.9, 1.2), "it is part of a long stretch of shared text"),
-    "beside": Sign((1.2, 1.8, 2.3), "a block of shared text stands next to it"),
-    "company": Sign((5.2, 4.7, 0.0), "it is short, and its documents all share other text too"),
-    "repeats": Sign((6.5, 6.5, 5.1), "its words fail the Katz repeat test"),
-    "once-each": Sign((5.4, 7.3, 6.2), "much of the corpus has its words, once each"),
-    "sign-off": Sign((1.6, 1.3, 0.0), "it is at the edge, and its words are hardly anywhere else"),
-    "bare": Sign((-4.9, -0.6, -7.1), "its documents have hardly a line of their own"),
-    "scant": Sign((-1.1, -7.4, -2.1), "it is prose, and most of what its documents say"),
-    "variants": Sign((-2.7, -1.6, -1.5), "few of its documents have a paragraph of their own"),
-    "choice": Sign((-3.9, -6.5, -0.3), "it is short, and one of several that open the same way"),
-    "option": Sign((-8.9, -9.7, 0.0), "it is a short sentence, one of several, with no form around it"),
-    "reworded": Sign((-10.8, 0.0, 0.0), "its terms often come with other numbers or symbols"),
+    "edge": Sign((5.3, 0.6, 0.3), "nothing of a page's own stands between it and the edge"),
+    "top": Sign((2.1, 1.5, 5.1), "it opens pages that have text of their own"),
+    "bulk": Sign((0.0, 4.1, 4.3), "it is long, has many copies and keeps its place"),
+    "lines": Sign((12.7, 0.0, 0.0), "it stands among short lines, as in a menu"),
+    "capitals": Sign((1.6, 2.3, 0.0), "its words start with capitals"),
+    "whole": Sign((0.0, 2.5, 3.3), "it is a whole sentence, in text with no capitals to go by"),
+    "label": Sign((8.4, 2.7, 0.0), "it is marked as a heading, a prompt or a tick box"),
+    "row": Sign((0.0, 0.0, 2.7), "numbers stand between its words"),
+    "table": Sign((2.4, 0.0, 0.0), "it is one of several rows of numbers in each document"),
+    "chain": Sign((1.4, 2.0, 1.1), "it is part of a long stretch of shared text"),
+    "beside": Sign((1.0, 1.3, 2.3), "a block of shared text stands next to it"),
+    "company": Sign((4.7, 1.9, 0.0), "it is short, and its documents all share other text too"),
+    "repeats": Sign((7.2, 6.6, 4.9), "its words fail the Katz repeat test"),
+    "once-each": Sign((2.2, 5.5, 6.4), "much of the corpus has its words, once each"),
+    "stamp": Sign(
+        (2.5, 3.6, 3.0), "its words come once in each document, and hardly anywhere else"
+    ),
+    "bare": Sign((-4.0, -0.7, -7.0), "its documents have hardly a line of their own"),
+    "scant": Sign((-3.5, -8.0, -2.2), "it is prose, and most of what its documents say"),
+    "variants": Sign((-5.2, -6.9, -8.7), "it is long, and its documents differ by a few words"),
+    "choice": Sign((-2.5, -6.6, -0.3), "it is short, and one of several that open the same way"),
+    "option": Sign(
+        (-8.6, -8.7, 0.0), "it is a short sentence, one of several, with no form around it"
+    ),
+    "reworded": Sign((-7.8, 0.0, 0.0), "its terms often come with other numbers or symbols"),
     "topic": Sign((-1.0, -1.0, -1.0), "its few documents keep to one topic of the Polya mixture"),
-    "heading": Sign((-6.8, -7.8, -2.3), "it is near the top of pages on one topic"),
-    "buried": Sign((-4.9, -8.0, -3.7), "it is short, and deep in its documents' own text"),
-    "phrase": Sign((-1.0, -7.9, -6.5), "it is a few words in the middle of a sentence"),
-    "lead-in": Sign((-0.1, -2.9, -0.1), "it leads up to a name in mid-sentence"),
-    "prose": Sign((-3.0, -5.8, 0.0), "it ends a sentence, in few documents"),
-    "refrain": Sign((0.0, -9.5, -4.1), "it is long, and comes again and again in one document"),
-    "woven": Sign((0.0, -7.7, -3.4), "it is woven into other stock wording, away from the edge"),
+    "heading": Sign((-5.7, -5.5, -2.8), "it is near the top of pages on one topic"),
+    "buried": Sign((-5.3, -6.8, -3.3), "it is short, and deep in its documents' own text"),
+    "phrase": Sign((-0.9, -8.3, -6.8), "it is a few words in the middle of a sentence"),
+    "lead-in": Sign((-0.1, -2.8, -0.1), "it leads up to a name in mid-sentence"),
+    "prose": Sign((-2.2, -5.3, 0.0), "it ends a sentence, in few documents"),
+    "refrain": Sign((-2.8, -9.1, -3.8), "it is long, and comes again and again in one document"),
+    "woven": Sign((0.0, -6.1, -3.2), "it is woven into other stock wording, away from the edge"),
 }
 
 
@@ -61,18 +66,22 @@ def signs(measured: Mapping[str, Floats]) -> Iterator[tuple[str, Floats]]:
     at_edge, full_line = _ramp(m["edge"], 0.6, 0.9), _ramp(m["long"], 0.2, 0.33)  # 5 to 10 terms
     unrelated = _ramp(m["floors"] * (1 - m["topic"]) ** 2, 0.5, 2)
     fixed = 1 - _ramp(np.maximum(m["rivals"], m["reworded"]) * m["short"], 0.02, 0.08)
+    menu = _ramp(np.maximum(m["lines"], m["capitals"]), 0.2, 0.4)
+    variants = (1 - roomy) * _ramp(m["meagre"], 0, 0.5) * m["long"] * (1 - menu)
+    numbers = _ramp(m["numbers"], 0.15, 0.35)
     derived = {
         "base": np.ones_like(few),
-        "frame": at_edge * full_line * unrelated * fixed * (1 - m["scant"]),
+        "frame": at_edge * full_line * unrelated * fixed * (1 - np.maximum(m["scant"], variants)),
         "edge": m["edge"] * (1 - m["rivals"]),
         "top": m["top"] * m["locked"] * roomy,
         "bulk": enough * m["long"] ** 2 * company * steady * (1 - m["scant"]),
         "whole": (1 - m["inside"]) * (1 - m["capital first"]),
         "row": m["numbers"],
+        "table": numbers * m["again"],
         "company": company * many * m["short"],
         "once-each": m["once-each"] * m["spread"] * m["deep"],
-        "sign-off": at_edge * m["once-each"] * m["locked"],
-        "variants": 1 - roomy,
+        "stamp": _ramp(m["once-each"], 0.5, 0.9) * _ramp(m["locked"], 0.7, 0.95) * enough * fixed,
+        "variants": variants,
         "choice": m["rivals"] * m["short"],
         "option": m["option"] * (1 - company),
         "topic": m["topic"] * (1 - enough) * (1 - company / 2),
@@ -81,8 +90,8 @@ def signs(measured: Mapping[str, Floats]) -> Iterator[tuple[str, Floats]]:
         "phrase": m["inside"] * m["short"] * few,
         "lead-in": m["name next"] * (1 - m["name first"]) * (1 - m["top"]),
         "prose": m["prose"] * few,
-        "refrain": m["again"] * m["long"] * m["locked"],
-        "woven": m["among"] ** 2 * m["spread"] * (1 - m["edge"]),
+        "refrain": m["again"] * m["long"] * m["locked"] * (1 - numbers),
+        "woven": m["among"] ** 2 * m["spread"] * (1 - m["edge"]) * (1 - numbers),
     }
     return ((name, derived[name] if name in derived else m[name]) for name in RULE)
 

@@ -29,6 +29,7 @@ def measure(pieces: Pieces, once_each: Floats, repeats: Floats) -> dict[str, Flo
     length = _logarithm(blocks.size)
     before, after = _own_tokens(pieces, blocks)
     depth = np.minimum(before, after)
+    meagre = (1.25 - (before + after) / _SENTENCE).clip(0, 1)
     rivals, reworded = _variants(pieces)
     first, following = keys.flags[blocks.start], np.append(keys.flags, PAGE)[blocks.stop]
     # Whole numbers, so that their sums do not depend on what else is in the batch.
@@ -56,7 +57,8 @@ def measure(pieces: Pieces, once_each: Floats, repeats: Floats) -> dict[str, Flo
         "edge": 1 / (1 + depth),
         "deep": _half_at(_LINE, depth),
         "place": _half_at(_PARAGRAPH, depth),
-        "scant": (1.25 - (before + after) / _SENTENCE).clip(0, 1) ** 2 * (1 - (1 - prose) * length),
+        "scant": meagre**2 * (1 - (1 - prose) * length),
+        "meagre": meagre,
         "bare": before + after < _LINE - 2,
         "ample": before + after > 2 * _SENTENCE,
         "rivals": rivals,
