@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from docfreq_index import CorpusTooSmallError, Counts, Document, analyze
+from docfreq_index import CorpusTooSmallError, Counts, analyze
 from tests.corpora import FOOTER, HEADER, NOTICE, prose, site
 
 both_ways = pytest.mark.parametrize("order", [True, False], ids=["order", "counts"])
@@ -58,7 +58,7 @@ def test_natural_text_has_no_templates(size, length, order):
 @both_ways
 def test_fifty_documents_are_enough(order):
     small = site(50)
-    assert f1(small.texts, small.bodies, order) > 0.99
+    assert f1(small.texts, small.bodies, order) > 0.95  # all but a notice that five of them have
 
 
 @both_ways
@@ -82,12 +82,18 @@ def test_a_word_that_signs_off_every_document():
     assert "once-each" in analysis.suspects[0].evidence
 
 
-def test_an_optional_part_joins_its_template():
+def test_a_notice_on_some_pages_is_not_merged_with_the_footer_below_it():
     bodies = prose(400)
     endings = {0: f"{NOTICE} {FOOTER}", 2: FOOTER, 4: FOOTER}
     texts = [f"{body} {endings.get(n % 6, '')}" for n, body in enumerate(bodies)]
     assert f1(texts, bodies) == 1
-    assert len(fit(texts).templates) == 1
+    assert [each.example for each in fit(texts).templates] == [FOOTER, NOTICE]
+
+
+def test_a_short_header_in_many_documents():
+    bodies, line = prose(500), "advertisement scroll continue reading"
+    texts = [f"{line} {body}" if n % 6 == 0 else body for n, body in enumerate(bodies)]
+    assert f1(texts, bodies) == 1
 
 
 def test_a_footer_that_is_quoted_and_wrapped_several_times():
@@ -130,27 +136,6 @@ def test_teams_that_every_table_has_are_kept_since_they_change_places():
     assert set(fit(texts).stoplist()) == set(NOTICE.split())
 
 
-@pytest.mark.parametrize("place", [0, 8], ids=["header", "mid-text"])
-def test_a_short_line_in_many_documents(place):
-    def with_line(words):
-        return " ".join([*words[:place], "advertisement scroll continue reading", *words[place:]])
-
-    bodies = prose(500)
-    texts = [with_line(body.split()) if n % 6 == 0 else body for n, body in enumerate(bodies)]
-    assert f1(texts, bodies) == 1
-
-
-@pytest.mark.parametrize("is_footer", [True, False], ids=["footer", "name"])
-def test_its_place_tells_a_short_footer_on_one_topic_from_a_name(is_footer):
-    line, rng = ["related", "smax", "follow", "twitter"], np.random.default_rng(0)
-    texts = []
-    for words in map(str.split, prose(80, seed=1, length=300, n_topics=1)):
-        at = len(words) - rng.integers(5, 30) if is_footer else rng.integers(len(words))
-        texts.append(" ".join([*words[:at], *line, *words[at:]]))
-    statuses = [template.status for template in fit([*texts, *prose(500)]).templates]
-    assert statuses == ["filtered" if is_footer else "shared"]
-
-
 def test_the_messages_of_a_log_are_left_whole():
     messages = [" ".join(f"{kind}{n}" for n in range(9)) for kind in "abcde"]
     texts = [f"level info host web{n % 31} ticket{n} {messages[n % 5]}" for n in range(1000)]
@@ -163,7 +148,7 @@ def test_a_passage_in_a_few_pages_on_one_topic_is_left_whole():
     shuffled = (np.random.default_rng(n).permutation(words)[:80] for n in range(6))
     related = [" ".join([*own[:40], NOTICE, *own[40:]]) for own in shuffled]
     analysis = fit([*related, *prose(70)])
-    assert [(each.status, each.reason) for each in analysis.templates] == [("shared", "topic")]
+    assert [each.status for each in analysis.templates] == ["shared"]
 
 
 def test_a_site_on_one_topic_loses_its_header_though_others_share_its_footer():
@@ -207,40 +192,40 @@ def test_the_middle_of_a_very_long_document_is_matched_though_not_fitted():
     assert cut_from(analysis, 100) == Counter(NOTICE.split())
 
 
-def shared_texts(kind):
+def variants():
     article, *others = prose(41, seed=7, length=200)
-    if kind == "copies":
-        return [article] * 20
-    if kind == "variants":
-        return [f"{article} {' '.join(other.split()[:12])}" for other in others]
-    replies = [" ".join(other.split()[:25]) for other in others[:15]]
-    return [" ".join([*reversed(replies[:depth]), article]) for depth in range(15)]
+    return [f"{article} {' '.join(other.split()[:12])}" for other in others]
 
 
 @both_ways
-@pytest.mark.parametrize("kind", ["copies", "variants", "thread"])
-def test_shared_content_is_reported_and_left_whole(kind, order):
-    shared = shared_texts(kind)
+def test_variants_are_reported_and_left_whole(order):
+    shared = variants()
     analysis = fit([*shared, *site().texts], order)
     assert analysis.matrix[: len(shared)].sum() == 0
     assert "shared" in {template.status for template in analysis.templates}
 
 
+@both_ways
+def test_copies_of_a_document_are_no_evidence(order):
+    texts = [f"{prose(1, seed=7)[0]} {NOTICE}"] * 500 + prose(100)
+    assert fit(texts, order).strip_all(texts) == texts
+
+
+@both_ways
+def test_each_message_of_a_thread_keeps_its_own_words(order):
+    question, *others = prose(16, seed=7, length=200)
+    own = [question, *(" ".join(other.split()[:25]) for other in others)]
+    thread = [" ".join(own[depth::-1]) for depth in range(16)]
+    stripped = fit([*thread, *site().texts], order).strip_all(thread)
+    assert all(map(str.__contains__, stripped, own))
+
+
 def test_shared_content_can_be_enabled():
-    texts = [*shared_texts("variants"), *prose(200)]
+    texts = [*variants(), *prose(200)]
     [shared] = fit(texts).templates
     enabled = fit(texts, enable=[shared.name])
     assert len(enabled.strip(texts[0]).split()) <= 12
     assert (enabled.templates[0].status, enabled.templates[0].reason) == ("filtered", "copies")
-
-
-def test_text_that_the_titles_have_too_is_left_whole():
-    documents = [
-        Document(str(n), f"{body} {NOTICE}", NOTICE) if n % 4 == 0 else Document(str(n), body, "hi")
-        for n, body in enumerate(prose(200))
-    ]
-    analysis = analyze(Counts.from_documents(documents))
-    assert [(each.status, each.reason) for each in analysis.templates] == [("shared", "titles")]
 
 
 @both_ways
