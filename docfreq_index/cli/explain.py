@@ -91,26 +91,50 @@ def _show_templates(entry: str, corpus: Corpus) -> None:
         raise InputError(f"no template has the name or words {entry!r}{did_you_mean(entry, names)}")
     for template in templates:
         show_heading(template, analysis)
-        _show_verdict(template)
-        show("", "Wordings, the commonest first:")
-        show(*(f"  - {' '.join(each.split())}" for each in template.wordings or [template.wording]))
+        show(
+            f"{template.verdict} It is {'cut' if template.status == 'filtered' else 'left whole'}."
+        )
+        _show_wording(template)
         _show_carriers(template, analysis, corpus)
-        setting = "enable" if template.status == "shared" else "disable"
-        show("", f"Its quotation, for the setting {setting}: {template.quotation}", "")
+        _show_measurements(template)
+        _show_quotation(template, analysis)
 
 
-def _show_verdict(template: Template) -> None:
-    show(f"{template.verdict} It is {'cut' if template.status == 'filtered' else 'left whole'}.")
+def _show_wording(template: Template) -> None:
+    """Each stretch of its wordings once, but for those that are part of a longer one."""
+    from docfreq_index.detect.naming import stretches
+
+    found = dict.fromkeys(
+        " ".join(s.split()) for each in template.wordings for s in stretches(each)
+    )
+    show("", "Its wording, in a few documents:")
+    for stretch in found:
+        if not any(stretch != other and f" {stretch} " in f" {other} " for other in found):
+            show(f"  • {stretch}")
+
+
+def _show_measurements(template: Template) -> None:
     if template.confidence is not None:
         sure = percent(template.confidence)
-        show(f"The confidence that it is template is {sure}, and the line is at 50%.")
+        show("", f"The confidence that it is template is {sure}, and the line is at 50%.")
     rows = [
         {"sign": each.name, "meaning": each.meaning, "value": each.value, "part": each.part}
         for each in template.measurements
+        if round(each.part, 1)
     ]
     if rows:
         show("", table(rows, {"value": ".2f", "part": "+.1f"}))
         show("Values go from 0 to 1. A positive part speaks for template, a negative one against.")
+
+
+def _show_quotation(template: Template, analysis: Analysis) -> None:
+    setting = "enable" if template.status == "shared" else "disable"
+    show("", f"Its quotation, for the setting {setting}:", f"  {template.quotation}")
+    meant = {analysis.matcher.rules.names[n] for n in analysis.matcher.holding(template.quotation)}
+    alike = (each.name for each in analysis.templates if each.status == template.status)
+    if others := [name for name in alike if name in meant and name != template.name]:
+        show(f"The setting would also apply to {', '.join(others)}.")
+    show("")
 
 
 def _show_carriers(template: Template, analysis: Analysis, corpus: Corpus) -> None:
@@ -130,8 +154,8 @@ def _show_carriers(template: Template, analysis: Analysis, corpus: Corpus) -> No
             start, end = max(spans, key=lambda span: span[1] - span[0])
             before = one_line(text[:start][::-1], _CONTEXT)[::-1]
             inside, after = one_line(text[start:end], _LONGEST_MARK), one_line(text[end:], _CONTEXT)
-            place = len(lead := f"    {before} ")
-            show(_marked(f"{lead}{inside} {after}", [(place, place + len(inside))]))
+            place = len(lead := f"    {before} " if before else "    ")
+            show(_marked(f"{lead}{inside} {after}".rstrip(), [(place, place + len(inside))]))
 
 
 def _marked(text: str, spans: Iterable[tuple[int, int]]) -> Text:

@@ -35,10 +35,14 @@ def console() -> Console:
 
 
 def show(*parts: RenderableType) -> None:
-    """Print results, one below another."""
+    """Print results, one below another. Lines are folded only for a terminal."""
+    from rich.text import Text
+
     out = console()
     for part in parts:
-        out.print(printable(part) if isinstance(part, str) else part)
+        is_line = isinstance(part, str | Text)
+        shown = printable(part) if isinstance(part, str) else part
+        out.print(shown, soft_wrap=is_line and not out.is_terminal)
 
 
 def note(message: str) -> None:

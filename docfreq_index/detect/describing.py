@@ -116,10 +116,14 @@ def _excerpts(counts: Counts, located: Located) -> dict[tuple[int, int], str]:
 
 
 def _joined(text: str, marks: Sequence[Mark]) -> str:
-    parts = [text[marks[0][0] : marks[0][1]]]
-    for (_, previous, _), (start, end, _) in pairwise(marks):
-        parts += ["\n" if "\n" in text[previous:start] else GAP, text[start:end]]
-    lines = _ADDRESS.sub("…", "".join(parts)).splitlines()
+    """With each stretch and each line only once."""
+    parts: dict[str, str] = {}
+    previous = marks[0][0]
+    for start, end, _ in marks:
+        gap = "\n" if not parts or "\n" in text[previous:start] else GAP
+        if (key := text[start:end].casefold().rstrip(".,")) not in parts:
+            parts[key], previous = gap + text[start:end], end
+    lines = _ADDRESS.sub("…", "".join(parts.values())).splitlines()
     return "\n".join(dict.fromkeys(filter(None, map(str.strip, lines))))
 
 

@@ -4,15 +4,17 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
-from itertools import chain, count
+from itertools import accumulate, chain, count, groupby, islice, takewhile
 
 from docfreq_index.detect.rules import words
 
 GAP = " … "  # in a wording, for what is the document's own
 
-_QUOTED_WORDS, _QUOTED_CHARACTERS = 12, 90
+_QUOTED_CHARACTERS = 90
+_FULL_STOPS = tuple(".?!。")
+_STOPS = (*_FULL_STOPS, *",;:")
 _TELLING = 3  # terms, for a line to be quoted without its neighbours
-_NAME_WORDS, _NAME_CHARACTERS, _WORD_CHARACTERS = 4, 48, 20
+_NAME_TERMS, _NAME_CHARACTERS, _WORD_CHARACTERS = 4, 44, 20
 _ADDRESS = re.compile(r"\w+://\S+")
 _MARKUP = re.compile(r"^(?:[\s#*>|»«+-]|<!--|\[[ xX]\])+|(?:[\s*|»«]|-->)+$")
 
@@ -39,28 +41,42 @@ class Namer:
         return best
 
     def name(self, text: str, taken: Container[str]) -> str:
-        """The first words that make terms, with more of them if need be to tell it apart."""
+        """Its words up to the fourth term, or further if need be to tell it apart."""
         plain = "".join(map(_letter_or_space, _ADDRESS.sub(" ", text).lower()))
-        written = [word[:_WORD_CHARACTERS] for word in dict.fromkeys(plain.split())]
+        written = [word[:_WORD_CHARACTERS] for word, _ in groupby(plain.split())]
         spelt = [word for word in written if not any(map(str.isdigit, word))]
-        own = [word for word in spelt if len(word) > 1 and self._split(word)] or spelt
-        sizes = range(_NAME_WORDS, 2 * _NAME_WORDS)
-        choices = [_start(own or ["numbers"], "-", size, _NAME_CHARACTERS) for size in sizes]
+        starts = self._starts(spelt, "-", _NAME_CHARACTERS) or ["numbers"]
+        choices = starts[_NAME_TERMS - 1 :] or starts[-1:]
         numbered = (f"{choices[0]}-{number}" for number in count(2))
         return next(name for name in chain(choices, numbered) if name not in taken)
 
     def _candidates(self, wordings: Sequence[str]) -> Iterator[str]:
         """What all the wordings have comes first, since it is the likeliest to outlast a refit."""
-        lines = dict.fromkeys(chain.from_iterable(map(_stretches, wordings)))
-        ranked = sorted(
-            lines,
-            key=lambda line: (-sum(line in each for each in wordings), -len(excerpt(line))),
-        )
-        telling = (line for line in map(excerpt, ranked) if len(self._split(line)) >= _TELLING)
-        yield from telling
-        for wording in wordings:
-            stretches = _stretches(wording)
-            yield from (excerpt(GAP.join(stretches[n:][:8])) for n in range(len(stretches)))
+        lines = dict.fromkeys(chain.from_iterable(map(_bare_stretches, wordings)))
+        excerpts = {line: self._excerpt(line) for line in lines}
+
+        def merit(line: str) -> tuple[int, ...]:
+            own = excerpts[line]
+            spread = sum(line in each for each in wordings)
+            opens, closes = not own[:1].islower(), own.endswith(_FULL_STOPS)
+            return spread, not _ADDRESS.search(own), opens + closes, len(own)
+
+        ranked = map(excerpts.__getitem__, sorted(lines, key=merit, reverse=True))
+        yield from (each for each in ranked if len(self._split(each)) >= _TELLING)
+        for parts in map(_bare_stretches, wordings):
+            yield from (self._excerpt(GAP.join(parts[n : n + 8])) for n in range(len(parts)))
+
+    def _excerpt(self, text: str) -> str:
+        """Its start, up to the end of a sentence or a clause if one is near enough."""
+        starts = self._starts(text.split(), " ", _QUOTED_CHARACTERS) or [""]
+        whole = (each for each in starts[_TELLING:][::-1] if each.endswith(_STOPS))
+        return starts[-1] if starts[-1] == text else next(whole, starts[-1])
+
+    def _starts(self, parts: Sequence[str], between: str, characters: int) -> list[str]:
+        """Those that end in a term and are short enough, or else the shortest."""
+        joined = accumulate(parts, lambda start, part: start + between + part)
+        starts = (start for start, part in zip(joined, parts, strict=True) if self._split(part))
+        return [*islice(starts, 1), *takewhile(lambda start: len(start) <= characters, starts)]
 
     def _holding(self, quotation: str) -> set[int]:
         said = words(self._split(quotation))
@@ -68,21 +84,15 @@ class Namer:
         return {number for number in rarest if said in self._spoken[number]}
 
 
-def excerpt(text: str) -> str:
-    """As much of its start as makes a quotation."""
-    return _start(text.split(), " ", _QUOTED_WORDS, _QUOTED_CHARACTERS).rstrip(GAP)
+def stretches(wording: str) -> list[str]:
+    """Its lines, divided at the gaps."""
+    return [part for line in wording.splitlines() for part in line.split(GAP)]
 
 
-def _stretches(wording: str) -> list[str]:
-    """Its lines and their parts, without addresses of links or marks at their ends."""
-    parts = chain.from_iterable(line.split("…") for line in wording.splitlines())
+def _bare_stretches(wording: str) -> list[str]:
+    """Without the addresses of links, or marks at their ends."""
+    parts = chain.from_iterable(each.split("(…)") for each in stretches(wording))
     return [bare for part in parts if (bare := _MARKUP.sub("", part))]
-
-
-def _start(parts: Sequence[str], between: str, most: int, characters: int) -> str:
-    """The first parts that fit, and at least one."""
-    joined = (between.join(parts[:size]) for size in range(most, 1, -1))
-    return next((each for each in joined if len(each) <= characters), "".join(parts[:1]))
 
 
 def _letter_or_space(character: str) -> str:

@@ -121,8 +121,8 @@ def test_explain_shows_a_template_by_name_or_quotation(run, corpus_file, tmp_pat
     notice = next(each for each in json.loads(found)["templates"] if "sender" in each["terms"])
     out = run("explain", corpus_file, "--template", notice["name"]).out
     assert out == run("explain", corpus_file, "--template", "solely named recipient").out
-    assert f"  - {NOTICE}\n" in out
-    assert " ".join(out.split()).count(f"⟦{NOTICE}⟧") == 3
+    assert f"  • {NOTICE}\n" in out
+    assert out.count(f"⟦{NOTICE}⟧") == 3
     assert notice["measurements"][0]["name"] in out
     assert "\n  d5\n" in run("explain", tmp_path / "saved", "--template", notice["name"]).out
     unknown = run("explain", corpus_file, "--template", "otters swim")

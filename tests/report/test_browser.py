@@ -146,6 +146,7 @@ def test_a_corpus_with_no_template(open_report, write, tmp_path):
     page = open_report(write(texts), "--add", word)
     share = words.count(word) / len(words)
     assert page.locator("h1").text_content() == f"{share:.1%} of the tokens are cut"
+    assert "0.0%" not in page.locator("header").inner_text()
     assert download(page, "stoplist.txt", tmp_path).read_text() == f"{word}\n"
 
 

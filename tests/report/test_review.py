@@ -121,13 +121,27 @@ def test_the_marks_are_exactly_what_strip_cuts(open_report, run, write, tmp_path
         for id, (before, marked, after) in shown.items():
             assert before == texts[int(id[1:])]
             assert squeezed(marked) == squeezed(rows[id]["cut"])
-            assert after.split() == rows[id]["text"].split()
+            assert after.strip() == rows[id]["text"].strip()
 
     for wording in "copyright acme", NOTICE, BEES:
         compare(wording)
     for wording in NOTICE, BEES:
         row(page, wording).get_by_role("checkbox").click()
         compare(wording)
+
+
+def test_a_tick_says_which_others_it_moves(open_report, run, write):
+    short, long = "Sent from my little phone", "Sent from my little phone at the harbour office."
+    endings = [f"\n{short}", f"\n{long}", "", ""] * 40
+    source = write(map(str.__add__, corpora.prose(160), endings))
+    page = open_report(source)
+    page.get_by_role("link", name="sent-from-my-little-phone", exact=True).click()
+    page.get_by_role("dialog").get_by_role("checkbox").uncheck()
+    other = row(page, long).locator("a").text_content()
+    assert f"“{short}”, so its tick also moves {other}." in page.locator("#linked").inner_text()
+    assert not row(page, long).locator("input").is_checked()
+    explained = run("explain", source, "--template", "sent-from-my-little-phone").out
+    assert f"would also apply to {other}." in explained
 
 
 def test_a_review_of_most_of_a_corpus_holds_on_all_of_it(open_report, run, write, tmp_path):

@@ -1,5 +1,5 @@
 // The documents in the file, and one of them before and after its cuts.
-import { $, counted, data, element, fill, oneLine } from "page.js";
+import { $, $$, counted, data, element, fill, oneLine } from "page.js";
 import { changed, isChanged, isTicked } from "ticks.js";
 
 const CONTEXT = 240; // characters that stay in view at each end of a folded stretch
@@ -64,15 +64,36 @@ function drawn(piece, isCut, template) {
   return element(`${isCut ? "mark" : "span"}${isOwn ? ".own" : ""}`, { title }, piece.text);
 }
 
+/** What stays. Of the spaces around a cut only the widest does, so that it leaves no hole. */
+function remains(pieces, cuts, template) {
+  const nodes = [];
+  let spaces = [];
+  for (const piece of pieces) {
+    if (cuts.has(piece)) {
+      spaces.push(" ");
+      if (piece.template === template) nodes.push(element("span.place"));
+      continue;
+    }
+    const isOwnText = typeof piece === "string";
+    const words = isOwnText ? piece.trim() : piece;
+    if (isOwnText) spaces.push(piece.slice(0, piece.length - piece.trimStart().length));
+    if (!words) continue;
+    const lines = (space) => (space ? space.split("\n").length : 0);
+    nodes.push(spaces.sort((a, b) => lines(a) - lines(b)).at(-1), drawn(words, false, template));
+    spaces = isOwnText ? [piece.slice(piece.trimEnd().length)] : [];
+  }
+  return nodes;
+}
+
 export function showDocument({ pieces }, template, wording) {
   const cuts = cutsOf(pieces);
   fill($("#before"), pieces.map((piece) => drawn(piece, cuts.has(piece), template)));
-  fill($("#after"), pieces.map((piece) => (cuts.has(piece) ? " " : drawn(piece, false, template))));
+  fill($("#after"), remains(pieces, cuts, template));
   $("#stays").hidden = !$("#after .own");
   $("#terms-not-shown").hidden = !changed("protect").length && !changed("add").length;
+  const at = Math.max($$("#before .own").findIndex((each) => oneLine(each.textContent) === wording), 0);
   for (const pane of [$("#before"), $("#after")]) {
-    const own = [...pane.querySelectorAll(".own")];
-    const first = own.find((each) => oneLine(each.textContent) === wording) ?? own[0];
-    pane.scrollTop = first ? first.offsetTop - pane.clientHeight / 3 : 0;
+    const place = $$(".own, .place", pane)[at];
+    pane.scrollTop = place ? place.offsetTop - pane.clientHeight / 3 : 0;
   }
 }

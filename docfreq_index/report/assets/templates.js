@@ -5,6 +5,7 @@ import { paged, searchable } from "lists.js";
 import { $, bar, counted, data, element, fill, folded, number } from "page.js";
 import { isShared, onTick, tickBox } from "ticks.js";
 
+const MOST_LINKED = 5;
 const largestFirst = data.templates.toSorted((a, b) => b.tokens - a.tokens);
 const texts = new Map(data.templates.map((each) => [each.number, [...each.wordings, ...each.terms].map(folded)]));
 
@@ -22,7 +23,7 @@ function row(template) {
     "article",
     {},
     element("div.heading", {}, link, ...verdict(template), element("span.size.muted", {}, size(template))),
-    element("p.preview", {}, template.wordings.join(" … ") || template.terms.join(", ")),
+    element("p.preview", {}, template.wordings[0] ?? template.terms.join(", ")),
     cutBox(template),
   );
 }
@@ -66,6 +67,16 @@ function measurementRow([name, value, part], _, all) {
   );
 }
 
+/** Name the others of its kind that hold its quotation. */
+function showLinked({ number, entry, holds }) {
+  const isLinked = (at) => at !== number && holds.includes(at) && isShared(at) === isShared(number);
+  const names = largestFirst.filter((each) => isLinked(each.number)).map(({ name }) => name);
+  const more = names.length > MOST_LINKED ? [`${names.length - MOST_LINKED} more`] : [];
+  $("#linked").hidden = !names.length;
+  $("#linked bdi").textContent = entry;
+  $("#linked span").textContent = new Intl.ListFormat("en").format([...names.slice(0, MOST_LINKED), ...more]);
+}
+
 function showVerdict(template) {
   const among = list.listed().includes(template) ? list.listed() : largestFirst;
   stepper("template", among, among.indexOf(template), ({ name }) => moveTo({ template: name }));
@@ -103,7 +114,16 @@ function showCarriers(template, documents) {
   $("#some-carriers").hidden = carriers.length === template.documents;
   $("#some-carriers span").textContent = number(carriers.length);
   fill($("#document-id"), carriers.map(({ id }) => new Option(id, id)));
-  return { template, carriers, typical: found[0]?.carriers[0] };
+  return { template, carriers, typical: mostTypical(found) };
+}
+
+/** The document that has most of the common wordings. */
+function mostTypical(wordings) {
+  const scores = new Map();
+  for (const { carriers } of wordings) {
+    for (const each of carriers) scores.set(each, (scores.get(each) ?? 0) + carriers.length);
+  }
+  return [...scores].sort((a, b) => b[1] - a[1])[0]?.[0];
 }
 
 function showCarrier(id) {
@@ -125,6 +145,7 @@ addDialog("template", (place) => {
   library.then(({ documents }) => {
     if (template !== open.template) {
       showVerdict(template);
+      showLinked(template);
       open = showCarriers(template, documents);
     }
     showCarrier(place.get("document"));
