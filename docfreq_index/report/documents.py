@@ -108,9 +108,9 @@ def _packed(documents: Sequence[Shown]) -> str:
             return passages.setdefault(piece, len(passages))
         return piece if isinstance(piece, str) else {"omitted": piece}
 
-    rows = [
-        each._asdict() | {"pieces": each.pieces and [stored(piece) for piece in each.pieces]}
-        for each in documents
+    rows: list[dict[str, object]] = [
+        {"id": id, "templates": templates, "pieces": pieces and list(map(stored, pieces))}
+        for id, templates, pieces in documents
     ]
     content = {"documents": rows, "passages": [passage._asdict() for passage in passages]}
     encoded = json.dumps(content, ensure_ascii=False).encode(errors="replace")

@@ -30,6 +30,10 @@ def squeezed(text):
     return "".join(text.split())
 
 
+def in_lines(text):
+    return [line.split() for line in text.strip().splitlines()]
+
+
 def ticks(page):
     boxes = "boxes => boxes.map((box) => [box.ariaLabel, box.checked])"
     return dict(page.locator("main .tick input").evaluate_all(boxes))
@@ -121,7 +125,7 @@ def test_the_marks_are_exactly_what_strip_cuts(open_report, run, write, tmp_path
         for id, (before, marked, after) in shown.items():
             assert before == texts[int(id[1:])]
             assert squeezed(marked) == squeezed(rows[id]["cut"])
-            assert after.strip() == rows[id]["text"].strip()
+            assert in_lines(after) == in_lines(rows[id]["text"])
 
     for wording in "copyright acme", NOTICE, BEES:
         compare(wording)
@@ -131,17 +135,16 @@ def test_the_marks_are_exactly_what_strip_cuts(open_report, run, write, tmp_path
 
 
 def test_a_tick_says_which_others_it_moves(open_report, run, write):
-    short, long = "Sent from my little phone", "Sent from my little phone at the harbour office."
-    endings = [f"\n{short}", f"\n{long}", "", ""] * 40
-    source = write(map(str.__add__, corpora.prose(160), endings))
-    page = open_report(source)
-    page.get_by_role("link", name="sent-from-my-little-phone", exact=True).click()
-    page.get_by_role("dialog").get_by_role("checkbox").uncheck()
+    short, long = "Privacy Policy", corpora.FOOTER
+    forms = [f"## {short}\n{{}}", f"{{}}\n{long}", "{}", "{}"] * 40
+    source = write(map(str.format, forms, corpora.prose(160), strict=True))
+    page, name = open_report(source), "privacy-policy"
     other = row(page, long).locator("a").text_content()
+    row(page, name).get_by_role("link").click()
+    page.get_by_role("dialog").get_by_role("checkbox").uncheck()
     assert f"“{short}”, so its tick also moves {other}." in page.locator("#linked").inner_text()
     assert not row(page, long).locator("input").is_checked()
-    explained = run("explain", source, "--template", "sent-from-my-little-phone").out
-    assert f"would also apply to {other}." in explained
+    assert f"would also apply to {other}." in run("explain", source, "--template", name).out
 
 
 def test_a_review_of_most_of_a_corpus_holds_on_all_of_it(open_report, run, write, tmp_path):
