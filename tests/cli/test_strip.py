@@ -142,3 +142,9 @@ def test_the_template_field_replaces_none(strip):
     outcome = strip("a.csv", "text,rest\na,b\n", "--template-field", "rest")
     assert (outcome.code, outcome.out) == (1, "")
     assert "has a field 'rest' already" in outcome.err
+
+
+def test_a_cut_does_not_depend_on_the_next_document():
+    analysis = analyze([f"{HEADER}\n{body}\n{FOOTER}" for body in prose(40)] + prose(40, seed=1))
+    texts = [f"{BODY}\n{FOOTER}\n-->", PAGE]
+    assert analysis.strip_all(texts) == list(map(analysis.strip, texts))

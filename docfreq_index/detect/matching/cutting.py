@@ -113,7 +113,8 @@ def _tidied(units: Units, stretches: Ints) -> Iterator[Mark]:
             end = high
         elif closing := _CLOSING.match(text, end, high):
             end = closing.end()
-        if held and (start <= held[1] or _CRUMBS.fullmatch(text, held[1], start)):
+        gap = held and _CRUMBS.fullmatch(text, held[1], start)
+        if held and (start <= held[1] or (gap and "\f" not in gap[0])):  # never into another text
             if number == held[2] or end <= held[1]:
                 held = held[0], max(end, held[1]), held[2]
                 continue
