@@ -32,13 +32,20 @@ export function wordingsIn(documents, template) {
   return wordings.sort((a, b) => b.carriers.length - a.carriers.length);
 }
 
-/** The passages to cut: those that `strip` cuts, but for the templates whose tick has changed. */
+/** Whether each piece is cut: those that `strip` cuts, but for the templates whose tick has changed. */
 function cutsOf(pieces) {
   const isTurned = ({ template }) => template >= 0 && isChanged("cut", template);
-  const cuts = pieces.filter((piece) => (isTurned(piece) ? isTicked("cut", piece.template) : piece.cut));
-  const goes = new Set(cuts);
-  const stays = (piece) => piece.omitted || (!goes.has(piece) && /[\p{L}\p{N}]/u.test(piece.text ?? piece));
-  return pieces.some(isTurned) && !pieces.some(stays) ? new Set() : goes; // none is ever emptied
+  const goes = (piece) => (isTurned(piece) ? isTicked("cut", piece.template) : piece.cut);
+  const says = (piece) => piece.omitted || /[\p{L}\p{N}]/u.test(piece.text ?? piece);
+  const worded = [...pieces.keys()].filter((at) => says(pieces[at]));
+  const cuts = pieces.map(goes);
+  for (const [n, end] of worded.slice(1).entries()) {
+    // Punctuation between two cuts goes with them.
+    const sides = [pieces[worded[n]], pieces[end]];
+    if (sides.some(isTurned)) cuts.fill(sides.every(goes), worded[n] + 1, end);
+  }
+  const isEmptied = pieces.some(isTurned) && worded.every((at) => cuts[at]);
+  return isEmptied ? [] : cuts; // none is ever emptied
 }
 
 function ownText(text) {
@@ -61,15 +68,15 @@ function drawn(piece, isCut, template) {
   const isOwn = piece.template === template;
   if (!isCut && !isOwn) return ownText(piece.text ?? piece);
   const title = names.get(piece.template) ?? "";
-  return element(`${isCut ? "mark" : "span"}${isOwn ? ".own" : ""}`, { title }, piece.text);
+  return element(`${isCut ? "mark" : "span"}${isOwn ? ".own" : ""}`, { title }, piece.text ?? piece);
 }
 
 /** What stays. Of the spaces around a cut only the widest does, so that it leaves no hole. */
 function remains(pieces, cuts, template) {
   const nodes = [];
   let spaces = [];
-  for (const piece of pieces) {
-    if (cuts.has(piece)) {
+  for (const [at, piece] of pieces.entries()) {
+    if (cuts[at]) {
       spaces.push(" ");
       if (piece.template === template) nodes.push(element("span.place"));
       continue;
@@ -87,7 +94,7 @@ function remains(pieces, cuts, template) {
 
 export function showDocument({ pieces }, template, wording) {
   const cuts = cutsOf(pieces);
-  fill($("#before"), pieces.map((piece) => drawn(piece, cuts.has(piece), template)));
+  fill($("#before"), pieces.map((piece, at) => drawn(piece, cuts[at], template)));
   fill($("#after"), remains(pieces, cuts, template));
   $("#stays").hidden = !$("#after .own");
   $("#terms-not-shown").hidden = !changed("protect").length && !changed("add").length;
