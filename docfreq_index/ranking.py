@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import partial
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from docfreq_index.arrays import Bools, Floats, Ints, offsets, owners, ranges
+from docfreq_index.arrays import Bools, Floats, Ints, offsets, ranges
 from docfreq_index.counts import Counts
 from docfreq_index.detect.weights import FLOOR, Weights
 from docfreq_index.errors import InputError
@@ -117,9 +118,10 @@ class BM25:
             boost = np.where(postings.discounts > 0, 2.0, 1.0)
         else:
             capped = self.graded and self.kind is Kind.SHORT
-            tf = tf * postings.shares(term.usual_discount if capped else np.inf)
-            # A menu's word is rare among real uses, and common as a word of the menu.
-            df = np.where(postings.real, term.real_df, df)
+            most = term.usual_discount if capped else np.inf
+            tf = tf * postings.shares(most)
+            # A menu's word is common as a word of the menu, and rare as a page's own or an extra.
+            df = np.where(postings.real | (postings.discounts > most + 0.5), term.real_df, df)
         idf = np.log(self.n_documents / (df + 1)) + 1
         relative = (lengths + padding) / (self.mean_length + padding or 1)
         norm = self.k1 * (1 - self.b + self.b * relative)
@@ -151,9 +153,7 @@ class Ranker:
         real_df: For each term, the documents with an occurrence that is not template.
     """
 
-    def __init__(
-        self, counts: Counts, weights: Weights | None = None, *, b: float = 0.75, k1: float = 1.2
-    ) -> None:
+    def __init__(self, counts: Counts, weights: Weights | None = None) -> None:
         self._columns, self._postings = counts.columns, counts.matrix.tocsc()
         self._df = np.diff(self._postings.indptr)
         self._discounts = np.zeros(self._postings.nnz, np.float32)
@@ -165,9 +165,11 @@ class Ranker:
             self._discount(weights)
         means = self._lengths.mean(), (counts.lengths - self._lengths).mean()
         graded = bool(weights and weights.graded)
-        self._bm25 = {kind: BM25(len(counts), *means, graded, kind, b, k1) for kind in Kind}
+        self._bm25 = partial(BM25, len(counts), *means, graded)
 
-    def hits(self, query: Sequence[str], intent: Intent) -> tuple[Ints, Floats, Bools]:
+    def hits(
+        self, query: Sequence[str], intent: Intent, b: float = 0.75, k1: float = 1.2
+    ) -> tuple[Ints, Floats, Bools]:
         """The matching rows, ascending, their scores before demotion, and which are real."""
         terms = [term for term in dict.fromkeys(query) if term in self._columns]
         columns = np.array([self._columns[term] for term in terms], np.int64)
@@ -175,7 +177,7 @@ class Ranker:
         at = ranges(self._postings.indptr[columns], df)
         holders, tf, real = self._postings.indices[at], self._postings.data[at], self._real[at]
         of_terms = df, self.real_df[columns], self._usual[columns]
-        scores = self._bm25[intent.kind].scores(
+        scores = self._bm25(intent.kind, b, k1).scores(
             tf,
             Discounted(tf, self._discounts[at], real),
             self._lengths[holders],
@@ -187,10 +189,11 @@ class Ranker:
         return rows, np.bincount(holders, scores)[rows].astype(float), real
 
     def _discount(self, weights: Weights) -> None:
-        rows, columns = self._postings.indices, owners(self._df)
-        self._discounts = weights.discounts[rows, columns].astype(np.float32)
-        self._real = weights.template[rows, columns] < self._postings.data
+        postings = self._postings
+        # A sum has an entry for each posting, in their order, and so lines the others up with them.
+        self._discounts[:] = (postings + weights.discounts).data - postings.data
+        self._real = (postings + weights.template).data < 2 * postings.data
         self._lengths = self._lengths - weights.discounts.sum(axis=1)
-        self.real_df = np.bincount(columns[self._real], minlength=len(self._df))
+        self.real_df = self._df - np.diff(np.flatnonzero(~self._real).searchsorted(postings.indptr))
         sums = weights.discounts.sum(axis=0), weights.discounts.minimum(1).sum(axis=0)
         self._usual = usual_discount(*sums)

@@ -74,6 +74,15 @@ def test_graded_scores_by_hand(kind, tf, lengths, df):
     assert real.tolist() == [kind is Kind.WORDING] * 2 + [True]
 
 
+def test_a_heading_that_repeats_a_menu_entry_counts_as_much_as_a_mention():
+    counts = Counts.from_texts(["cast cast pad pad", "cast cast pad pad", *["cast pad"] * 20])
+    template = sp.csr_array([[2, 0], [1, 0], *[[1, 0]] * 20])
+    ranker = Ranker(counts, Weights(template, 0.999 * template, graded=True))
+    heading, mention, menu, *_ = ranker.hits(["cast"], Intent())[1]
+    assert heading == pytest.approx(mention, 0.25)
+    assert heading > 100 * menu
+
+
 def test_a_query_of_unknown_terms_finds_nothing(counts):
     assert len(Ranker(counts).hits(["unknown"], Intent())[0]) == 0
 

@@ -1,14 +1,14 @@
 """A corpus as a sparse matrix of documents by terms."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from docfreq_index import progress
-from docfreq_index.arrays import Bools, Ints, Sparse, offsets, ranges
+from docfreq_index.arrays import Bools, Ints, Sparse, offsets, ranges, slices
 from docfreq_index.counts.frequencies import Frequencies
 from docfreq_index.counts.hashing import hold_digits, row_hashes, term_hashes
 from docfreq_index.counts.headings import DocumentLike, Headings
@@ -20,6 +20,7 @@ from docfreq_index.text import Analyzer, AnalyzerLike, Tokens, as_analyzer
 from docfreq_index.text.tokens import Vocabulary, joined
 
 _OF_TERMS = {"term_hashes", "is_number"}  # what is cached, and holds for any rows
+_BATCH_TOKENS = 400_000  # matching takes fifty times their memory
 
 
 class Counts(Frequencies):
@@ -180,6 +181,16 @@ class Counts(Frequencies):
         if self.titles is not None:
             part.titles = self.titles.take(rows)
         return part
+
+    def batches(self) -> Iterator[Self]:
+        """All the documents in turn, few enough at a time to match in little memory."""
+        parts = slices(self.lengths, _BATCH_TOKENS)
+        if len(parts) <= 1:
+            yield self
+            return
+        for part in map(self.take, parts):
+            vars(part).update({name: getattr(self, name) for name in _OF_TERMS})
+            yield part
 
     def compact(self) -> Self:
         """The same documents, without the terms that none of them has."""

@@ -5,12 +5,13 @@ occurrence in a passage that c of them share counts as
 
     (ln((N + 1) / c) / ln(N + 1)) ** POWER
 
-which is 1 for text that is the document's alone, and never quite 0. The constants were chosen on
-the collections of docs/results.md, whose figures change little near these values.
+which is 1 for text that is the document's alone, and never quite 0. A shared passage that is no
+template is worth at least one word in all. `POWER` was chosen on the collections of
+docs/results.md, whose figures change little near this value.
 """
 
-from dataclasses import dataclass
-from typing import Self
+from functools import partial
+from typing import NamedTuple, Self
 
 import numpy as np
 import scipy.sparse as sp
@@ -18,14 +19,13 @@ import scipy.sparse as sp
 from docfreq_index.arrays import Bools, Floats, Ints, Sparse, owners
 from docfreq_index.counts import Counts
 from docfreq_index.detect.matching.matcher import Match, Matcher
+from docfreq_index.parallel import map_in_threads
 
 POWER = 3
-PASSAGE_WORTH = 4  # words: a shared passage that is no template is worth at least so many
 FLOOR = 1e-6  # what an occurrence that is cut outright is worth, so that its hits stay in order
 
 
-@dataclass(frozen=True)
-class Weights:
+class Weights(NamedTuple):
     """The worth of the occurrences in some documents. Matrices have the shape of their counts.
 
     Attributes:
@@ -44,22 +44,29 @@ class Weights:
     shared: Bools | None = None
 
     @classmethod
-    def of(cls, matcher: Matcher, counts: Counts) -> Self:
-        """Weigh any documents, seen or not."""
-        match = matcher.match(counts)
-        if match.mask is None or match.copies is None:
-            return cls.cut(match.matrix, match.mask)
-        tokens = _graded(match, matcher, counts)
-        discounts = matrix_of(counts, np.flatnonzero(tokens < 1), 1 - tokens)
-        return cls(
-            match.matrix, discounts, True, match.mask, tokens, match.mask | (match.copies > 0)
-        )
+    def of(cls, matcher: Matcher, counts: Counts, *, graded: bool = True) -> Self:
+        """Weigh any documents, seen or not, a batch at a time."""
+        batches = list(map_in_threads(partial(cls._of, matcher, graded), counts.batches()))
+        if len(batches) == 1:
+            return batches[0]
+        template, discounts, is_graded, *of_tokens = zip(*batches, strict=True)
+        joined = (None if each[0] is None else np.concatenate(each) for each in of_tokens)
+        return cls(sp.vstack(template), sp.vstack(discounts), is_graded[0], *joined)
 
     @classmethod
     def cut(cls, template: Sparse, mask: Bools | None = None) -> Self:
         """The hard cut: these occurrences are worth nothing, and all others 1."""
-        tokens = None if mask is None else 1.0 - mask
+        tokens = None if mask is None else (~mask).astype(np.float32)
         return cls(template, template.astype(float), False, mask, tokens, mask)
+
+    @classmethod
+    def _of(cls, matcher: Matcher, graded: bool, counts: Counts) -> Self:
+        match = matcher.match(counts)
+        if not graded or match.mask is None or match.copies is None:
+            return cls.cut(match.matrix, match.mask)
+        tokens, shared = _graded(match, matcher, counts), match.mask | (match.copies > 0)
+        discounts = matrix_of(counts, np.flatnonzero(tokens < 1), 1 - tokens)
+        return cls(match.matrix, discounts, True, match.mask, tokens.astype(np.float32), shared)
 
 
 def matrix_of(counts: Counts, chosen: Ints, values: Floats | Ints) -> Sparse:
@@ -82,7 +89,7 @@ def _graded(match: Match, matcher: Matcher, counts: Counts) -> Floats:
 
     apart = (np.diff(at, prepend=-2) > 1) | (np.diff(documents, prepend=-1) > 0)
     sizes = np.diff(np.flatnonzero(apart | np.diff(cut, prepend=False)), append=len(at))
-    content = np.clip(PASSAGE_WORTH / np.repeat(sizes, sizes), rarity, 1)
+    content = np.maximum(rarity, 1 / np.repeat(sizes, sizes))
     # A document with no text of its own, such as one of many copies, is still about something.
     best = np.where(np.bincount(documents, minlength=len(counts)) < counts.lengths, 1.0, FLOOR)
     np.maximum.at(best, documents[~cut], content[~cut])

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docfreq_index.arrays import Ints
 from docfreq_index.counts import Counts
+from docfreq_index.detect import Analysis
 
 PAGE = 10
 _COMMON_WORDS, _TEMPLATE_WORDS = 500, 200
@@ -32,10 +32,12 @@ class Change:
     left: list[str]
 
 
-def trial_words(counts: Counts, removed: Ints) -> list[str]:
+def trial_words(counts: Counts, analysis: Analysis | None) -> list[str]:
     """One-word searches for a corpus with no queries: its commonest and most filtered terms."""
-    filtered = np.argsort(-removed, kind="stable")[
-        : min(np.count_nonzero(removed), _TEMPLATE_WORDS)
-    ]
-    columns = dict.fromkeys([*filtered.tolist(), *counts.commonest(_COMMON_WORDS).tolist()])
+    filtered: list[int] = []
+    if analysis:
+        removed = counts.term_df - (counts.matrix > analysis.matrix).sum(axis=0)
+        most = min(np.count_nonzero(removed), _TEMPLATE_WORDS)
+        filtered = np.argsort(-removed, kind="stable")[:most].tolist()
+    columns = dict.fromkeys([*filtered, *counts.commonest(_COMMON_WORDS).tolist()])
     return [counts.terms[column] for column in columns]

@@ -9,10 +9,10 @@ import numpy as np
 
 from docfreq_index.arrays import Floats, Ints
 from docfreq_index.counts import Counts
-from docfreq_index.detect import Analysis, Matcher, analyze
+from docfreq_index.detect import Analysis, analyze
 from docfreq_index.detect.titles import Affixes
 from docfreq_index.detect.weights import Weights
-from docfreq_index.experiment.plan import System
+from docfreq_index.experiment.plan import Filter, System
 from docfreq_index.ranking import Intent, Ranker, demoted, intents
 from docfreq_index.settings import FILTERING, Settings
 
@@ -52,49 +52,49 @@ class Fits:
 
 
 class Engine:
-    """Searches the text and the title, as `docfreq search --queries` does under one system."""
+    """Searches the text and the title, as `docfreq search --queries` does.
+
+    One serves all the systems that have its analysis and its `System.weighing`.
+    """
 
     def __init__(
-        self, counts: Counts, system: System, analysis: Analysis | None, queries: Queries
+        self, counts: Counts, weighing: Filter, analysis: Analysis | None, queries: Queries
     ) -> None:
-        self._queries, self._hide = queries, system.templates == "hide"
+        self._queries = queries
         self._n_documents, df = len(counts), counts.term_df
         self._intents, weights, of_titles = dict.fromkeys(queries, Intent()), None, None
-        if analysis and system.templates == "stoplist":
+        if analysis and weighing == "stoplist":
             counts = _without(counts, analysis.stoplist())
         elif analysis:
-            weigh = partial(_cut if system.templates == "cut" else Weights.of, analysis.matcher)
+            weigh = partial(Weights.of, analysis.matcher, graded=weighing != "cut")
             weights = weigh(counts)
             self._intents = dict(zip(queries, intents(list(queries.values()), weigh), strict=True))
             if counts.titles and (affixes := Affixes.find(counts.titles, analysis)):
                 of_titles = affixes.weigh(counts.titles)
         self._fields = [
-            Ranker(field, its_weights, b=system.b, k1=system.k1)
+            Ranker(field, its_weights)
             for field, its_weights in ((counts, weights), (counts.titles, of_titles))
             if field is not None
         ]
         self.removed: Ints = df - self._fields[0].real_df
 
-    def search(self, query: str, depth: int, leave_out: int | None = None) -> Ranking:
+    def search(
+        self, query: str, system: System, depth: int, leave_out: int | None = None
+    ) -> Ranking:
         """The ranking for the query with this id."""
         terms = self._queries[query]
         totals, real = np.zeros(self._n_documents), np.zeros(self._n_documents, bool)
         for field in self._fields:
-            rows, scores, own = field.hits(terms, self._intents[query])
+            rows, scores, own = field.hits(terms, self._intents[query], system.b, system.k1)
             totals[rows] += scores
             real[rows] |= own
         if leave_out is not None:
             totals[leave_out], real[leave_out] = 0, False
-        rows = np.flatnonzero(real if self._hide else totals)
+        rows = np.flatnonzero(real if system.templates == "hide" else totals)
         scores = demoted(totals[rows], real[rows])
         best = np.argsort(-scores, kind="stable")[:depth]
         sizes = int(np.count_nonzero(totals)), int(np.count_nonzero(real))
         return Ranking(rows[best].astype(np.int32), _untied(scores[best]), *sizes)
-
-
-def _cut(matcher: Matcher, counts: Counts) -> Weights:
-    match = matcher.match(counts)
-    return Weights.cut(match.matrix, match.mask)
 
 
 def _without(counts: Counts, terms: list[str]) -> Counts:

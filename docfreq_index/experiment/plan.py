@@ -28,6 +28,11 @@ class System(msgspec.Struct, frozen=True):
     k1: Annotated[float, Meta(ge=0, le=1000)] = 1.2
     changes: dict[str, Any] = {}
 
+    @property
+    def weighing(self) -> Filter:
+        """How it counts words. `hide` differs from `demote` only in the hits that it shows."""
+        return "demote" if self.templates == "hide" else self.templates
+
     def settings(self, base: Settings) -> Settings:
         if self.changes.get("method", base.method) != base.method:
             base = base.replace(disable=(), enable=())  # those name another method's templates

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from itertools import groupby
 from typing import Any
 
 from docfreq_index import progress
@@ -52,22 +53,23 @@ def run_experiment(
         split = counts.analyzer.terms if counts.analyzer else str.split
         terms = {query: split(text) for query, text in texts.items()}
     else:
-        removed = Engine(counts, systems[1], analyses[systems[1].name], {}).removed
-        texts = {word: word for word in trial_words(counts, removed)}
+        texts = {word: word for word in trial_words(counts, analyses[systems[1].name])}
         terms = {word: [word] for word in texts}
         notes.append(f"With no queries given, {len(texts):,} common or template words were tried.")
 
     own = rows if plan.leave_out_own else {}
-    runs, scores = {}, {}
+    runs = {}
     with progress.task("Searching", len(systems) * len(terms)) as advance:
-        for system in systems:
-            engine, rankings = Engine(counts, system, analyses[system.name], terms), {}
-            for query in terms:
-                rankings[query] = engine.search(query, plan.depth, own.get(query))
-                advance(1)
-            runs[system.name] = Run(rankings, engine.removed)
-            if judge:
-                scores[system.name] = judge.scores(runs[system.name])
+        for made_of, alike in groupby(systems, lambda each: (each.weighing, analyses[each.name])):
+            engine = Engine(counts, *made_of, terms)
+            for system in alike:
+                rankings = {}
+                for query in terms:
+                    rankings[query] = engine.search(query, system, plan.depth, own.get(query))
+                    advance(1)
+                runs[system.name] = Run(rankings, engine.removed)
+            del engine  # before the next takes as much memory again
+    scores = {name: judge.scores(run) for name, run in runs.items()} if judge else {}
 
     if queries:
         notes += _remarks(runs[systems[0].name], rows, plan.leave_out_own)

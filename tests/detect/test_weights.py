@@ -7,6 +7,7 @@ import pytest
 
 from docfreq_index import Counts, analyze
 from docfreq_index.detect.titles import Affixes
+from docfreq_index.detect.weights import Weights
 from docfreq_index.sources import Document
 from tests.corpora import FOOTER, HEADER, prose
 
@@ -37,6 +38,14 @@ def test_a_word_is_worth_less_the_more_documents_share_its_passage(corpus, analy
 def test_an_unseen_document_is_weighed_with_no_fit(analysis):
     weights = weights_in(f"{HEADER}\notters hunt fish at night\n{FOOTER}", analysis)
     assert (weights["otters"], weights["sitemap"]) == (1, pytest.approx(rarity(150, 300)))
+
+
+def test_batches_change_no_weight(corpus, analysis, monkeypatch):
+    counts = Counts.from_texts(corpus.texts)
+    whole = Weights.of(analysis.matcher, counts)
+    monkeypatch.setattr("docfreq_index.counts.counts._BATCH_TOKENS", 1000)
+    for ours, expected in zip(Weights.of(analysis.matcher, counts), whole, strict=True):
+        assert np.sum(ours != expected) == 0
 
 
 def test_a_corpus_that_shares_nothing_keeps_its_counts():

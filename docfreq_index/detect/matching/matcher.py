@@ -10,7 +10,7 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from docfreq_index.arrays import Bools, Ints, Sparse, owners, slices
+from docfreq_index.arrays import Bools, Ints, Sparse, owners
 from docfreq_index.counts import Counts
 from docfreq_index.counts.layout import Units
 from docfreq_index.detect.matching.by_counts import Bags, BagTable
@@ -32,7 +32,6 @@ from docfreq_index.text import Analyzer, AnalyzerLike, Tokens, restore_analyzer
 type Status = Literal["filtered", "disabled", "shared"]
 
 _FORMAT = Format("matcher", 2)
-_BATCH_TOKENS = 400_000  # matching takes fifty times their memory
 _COMPILING_PAYS = 1_000_000  # characters
 
 
@@ -151,10 +150,9 @@ class Matcher:
 
     def locate(self, counts: Counts) -> Located:
         """What the rules say of each token, whatever the settings."""
-        parts = slices(counts.lengths, _BATCH_TOKENS)
-        if len(parts) <= 1:
-            return self._locate(counts)
-        found = map_in_threads(self._locate, map(counts.take, parts))
+        found = list(map_in_threads(self._locate, counts.batches()))
+        if len(found) == 1:
+            return found[0]
         template, *others = zip(*found, strict=True)
         rest = (None if each[0] is None else np.concatenate(each) for each in others)
         return Located(np.concatenate(template), *rest)
