@@ -1,21 +1,24 @@
 """BM25 on weighted occurrences, on arrays: for the searcher and for experiments."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import partial
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
+import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from docfreq_index.arrays import Bools, Floats, Ints, offsets, ranges
+from docfreq_index.arrays import Bools, Floats, Ints, Sparse, offsets, ranges
 from docfreq_index.counts import Counts
 from docfreq_index.detect.weights import FLOOR, Weights
 from docfreq_index.errors import InputError
+from docfreq_index.parallel import map_in_threads
 from docfreq_index.text import Tokens
 
 Mode = Literal["keep", "demote", "hide"]
+type Weigh = Callable[[Counts], Weights]
 
 LONG_QUERY = 8  # terms: a shorter query was typed, not pasted, and every word of it is meant
 SHORTEST_WORDING = 4  # terms: fewer are a name or a menu entry, not a search for a passage
@@ -37,7 +40,7 @@ class Intent:
     boosts: dict[str, float] = field(default_factory=dict)
 
 
-def intents(queries: Sequence[Sequence[str]], weigh: Callable[[Counts], Weights]) -> list[Intent]:
+def intents(queries: Sequence[Sequence[str]], weigh: Weigh) -> list[Intent]:
     """Read some queries, each given as its terms in order."""
     counts = Counts.from_tokens(Tokens.of(queries))
     weights, ends = weigh(counts), offsets(counts.lengths)[1:-1]
@@ -147,25 +150,37 @@ def demoted(scores: Floats, real: Bools) -> Floats:
 class Ranker:
     """Scores the documents of a `Counts` for a bag of words, as the Whoosh searcher does.
 
-    The one difference is that Whoosh rounds document lengths. With no weights, this is plain BM25.
+    The one difference is that Whoosh rounds document lengths. With no `weigh`, this is plain BM25.
+    It holds the postings of the given `terms` alone, and other words find nothing.
 
     Attributes:
-        real_df: For each term, the documents with an occurrence that is not template.
+        real_df: For each term of the counts, the documents with an occurrence that is not template.
     """
 
-    def __init__(self, counts: Counts, weights: Weights | None = None) -> None:
-        self._columns, self._postings = counts.columns, counts.matrix.tocsc()
-        self._df = np.diff(self._postings.indptr)
-        self._discounts = np.zeros(self._postings.nnz, np.float32)
-        self._real = np.ones(self._postings.nnz, bool)
-        self._lengths: NDArray[Any] = counts.lengths
-        self.real_df: Ints = self._df
-        self._usual: Floats = np.zeros(len(self._df))
-        if weights and weights.discounts.nnz:
-            self._discount(weights)
+    def __init__(self, counts: Counts, terms: Iterable[str], weigh: Weigh | None = None) -> None:
+        known = sorted({counts.columns[term] for term in terms if term in counts.columns})
+        self._columns = {counts.terms[column]: number for number, column in enumerate(known)}
+        self.real_df: Ints = np.zeros(len(counts.terms), np.int64)
+        blocks, discounted = [], []
+        for batch, weights in map_in_threads(partial(_weighed, weigh), counts.batches()):
+            real = batch.matrix > weights.template
+            self.real_df += real.sum(axis=0)
+            discounted.append(weights.discounts.sum(axis=1))
+            held = batch.matrix[:, known]
+            others = (_beside(held, each[:, known]) for each in (weights.discounts, real))
+            blocks.append((held, *others))
+        self._postings, discounts, real = (
+            sp.vstack(each).tocsc() for each in zip(*blocks, strict=True)
+        )
+        self._discounted = Discounted(self._postings.data, discounts.data, real.data > 0)
+        self._statistics = TermStatistics(
+            np.diff(self._postings.indptr),
+            self.real_df[known],
+            usual_discount(discounts.sum(axis=0), discounts.minimum(1).sum(axis=0)),
+        )
+        self._lengths = counts.lengths - np.concatenate(discounted)
         means = self._lengths.mean(), (counts.lengths - self._lengths).mean()
-        graded = bool(weights and weights.graded)
-        self._bm25 = partial(BM25, len(counts), *means, graded)
+        self._bm25 = partial(BM25, len(counts), *means, weights.graded)
 
     def hits(
         self, query: Sequence[str], intent: Intent, b: float = 0.75, k1: float = 1.2
@@ -173,27 +188,29 @@ class Ranker:
         """The matching rows, ascending, their scores before demotion, and which are real."""
         terms = [term for term in dict.fromkeys(query) if term in self._columns]
         columns = np.array([self._columns[term] for term in terms], np.int64)
-        df = self._df[columns]
+        of_terms = [np.take(each, columns) for each in self._statistics]
+        df = of_terms[0]
         at = ranges(self._postings.indptr[columns], df)
-        holders, tf, real = self._postings.indices[at], self._postings.data[at], self._real[at]
-        of_terms = df, self.real_df[columns], self._usual[columns]
+        holders = self._postings.indices[at]
+        postings = Discounted._make(each[at] for each in self._discounted)
         scores = self._bm25(intent.kind, b, k1).scores(
-            tf,
-            Discounted(tf, self._discounts[at], real),
+            postings.counts,
+            postings,
             self._lengths[holders],
             TermStatistics._make(np.repeat(each, df) for each in of_terms),
         )
         scores *= np.repeat([intent.boosts.get(term, 1.0) for term in terms], df)
         rows = np.flatnonzero(np.bincount(holders))
-        real = (np.bincount(holders, real)[rows] > 0) | (intent.kind is Kind.WORDING)
+        real = (np.bincount(holders, postings.real)[rows] > 0) | (intent.kind is Kind.WORDING)
         return rows, np.bincount(holders, scores)[rows].astype(float), real
 
-    def _discount(self, weights: Weights) -> None:
-        postings = self._postings
-        # A sum has an entry for each posting, in their order, and so lines the others up with them.
-        self._discounts[:] = (postings + weights.discounts).data - postings.data
-        self._real = (postings + weights.template).data < 2 * postings.data
-        self._lengths = self._lengths - weights.discounts.sum(axis=1)
-        self.real_df = self._df - np.diff(np.flatnonzero(~self._real).searchsorted(postings.indptr))
-        sums = weights.discounts.sum(axis=0), weights.discounts.minimum(1).sum(axis=0)
-        self._usual = usual_discount(*sums)
+
+def _weighed(weigh: Weigh | None, counts: Counts) -> tuple[Counts, Weights]:
+    return counts, weigh(counts) if weigh else Weights.even(counts)
+
+
+def _beside(held: Sparse, values: Sparse) -> Sparse:
+    """Values for some entries of `held`, with a stored zero for each of its others."""
+    both = (held + values).sorted_indices()
+    both.data = (both.data - held.data).astype(np.float32)
+    return both

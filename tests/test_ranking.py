@@ -1,11 +1,12 @@
 import math
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pytest
 import scipy.sparse as sp
 
-from docfreq_index import Counts
+from docfreq_index import Counts, analyze
 from docfreq_index.detect.weights import Weights
 from docfreq_index.ranking import Intent, Kind, Ranker, demoted
 
@@ -37,7 +38,7 @@ def template(corpus, counts):
 
 def test_with_no_template_it_is_bm25(corpus, counts):
     query = [*corpus.bodies[0].split()[:6], "privacy", "unknown"]
-    rows, scores, real = Ranker(counts).hits(query, Intent())
+    rows, scores, real = Ranker(counts, query).hits(query, Intent())
     expected = by_hand([Counter(text.split()) for text in corpus.texts], query)
     assert dict(zip(rows, scores, strict=True)) == pytest.approx(expected)
     assert real.all()
@@ -48,9 +49,10 @@ def test_under_a_hard_cut_real_hits_score_as_in_the_clean_corpus_and_the_rest_re
 ):
     query = [corpus.bodies[0].split()[0], "privacy", "newsletter"]
     clean = by_hand([Counter(body.split()) for body in corpus.bodies], query)
-    rows, scores, real = Ranker(counts, Weights.cut(template)).hits(query, Intent())
+    ranker = Ranker(counts, query, lambda _: Weights.cut(template))
+    rows, scores, real = ranker.hits(query, Intent())
     assert dict(zip(rows[real], scores[real], strict=True)) == pytest.approx(clean, 1e-4)
-    assert list(rows) == list(Ranker(counts).hits(query, Intent())[0])
+    assert list(rows) == list(Ranker(counts, query).hits(query, Intent())[0])
     assert scores.min() > 0
 
 
@@ -66,7 +68,7 @@ def test_under_a_hard_cut_real_hits_score_as_in_the_clean_corpus_and_the_rest_re
 def test_graded_scores_by_hand(kind, tf, lengths, df):
     counts = Counts.from_texts(["menu one", "menu menu two", "menu"])
     template = sp.csr_array([[1, 0, 0], [2, 0, 0], [0, 0, 0]])
-    ranker = Ranker(counts, Weights(template, 0.75 * template, graded=True))
+    ranker = Ranker(counts, ["menu"], lambda _: Weights(template, 0.75 * template, graded=True))
     _, scores, real = ranker.hits(["menu"], Intent(kind))
     tf, norm = np.array(tf), 1.2 * (0.25 + 0.75 * np.array(lengths) / np.mean(lengths))
     idf = (np.log(3 / np.add(df, 1)) + 1) * ([2, 2, 1] if kind is Kind.WORDING else 1)
@@ -77,14 +79,22 @@ def test_graded_scores_by_hand(kind, tf, lengths, df):
 def test_a_heading_that_repeats_a_menu_entry_counts_as_much_as_a_mention():
     counts = Counts.from_texts(["cast cast pad pad", "cast cast pad pad", *["cast pad"] * 20])
     template = sp.csr_array([[2, 0], [1, 0], *[[1, 0]] * 20])
-    ranker = Ranker(counts, Weights(template, 0.999 * template, graded=True))
+    ranker = Ranker(counts, ["cast"], lambda _: Weights(template, 0.999 * template, graded=True))
     heading, mention, menu, *_ = ranker.hits(["cast"], Intent())[1]
     assert heading == pytest.approx(mention, 0.25)
     assert heading > 100 * menu
 
 
+def test_batches_change_no_score(corpus, counts, monkeypatch):
+    query = [*corpus.bodies[0].split()[:4], "privacy", "newsletter"]
+    weigh = partial(Weights.of, analyze(counts).matcher)
+    whole = Ranker(counts, query, weigh).hits(query, Intent())
+    monkeypatch.setattr("docfreq_index.counts.counts._BATCH_TOKENS", 1000)
+    assert np.allclose(Ranker(counts, query, weigh).hits(query, Intent()), whole)
+
+
 def test_a_query_of_unknown_terms_finds_nothing(counts):
-    assert len(Ranker(counts).hits(["unknown"], Intent())[0]) == 0
+    assert len(Ranker(counts, ["unknown"]).hits(["unknown"], Intent())[0]) == 0
 
 
 @pytest.mark.parametrize("scores", [[3.0, 1.0, 9.0, 2.0], [3.0, -1.0, 9.0, 2.0], [1.0] * 4])

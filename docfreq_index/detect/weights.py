@@ -60,6 +60,11 @@ class Weights(NamedTuple):
         return cls(template, template.astype(float), False, mask, tokens, mask)
 
     @classmethod
+    def even(cls, counts: Counts) -> Self:
+        """Every occurrence is worth 1."""
+        return cls.cut(sp.csr_array(counts.matrix.shape, dtype=np.int32))
+
+    @classmethod
     def _of(cls, matcher: Matcher, graded: bool, counts: Counts) -> Self:
         match = matcher.match(counts)
         if not graded or match.mask is None or match.copies is None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from docfreq_index.detect import Analysis, analyze
 from docfreq_index.detect.titles import Affixes
 from docfreq_index.detect.weights import Weights
 from docfreq_index.experiment.plan import Filter, System
-from docfreq_index.ranking import Intent, Ranker, demoted, intents
+from docfreq_index.ranking import Intent, Ranker, Weigh, demoted, intents
 from docfreq_index.settings import FILTERING, Settings
 
 type Queries = Mapping[str, Sequence[str]]  # each one's terms, by its id
@@ -61,22 +62,22 @@ class Engine:
         self, counts: Counts, weighing: Filter, analysis: Analysis | None, queries: Queries
     ) -> None:
         self._queries = queries
-        self._n_documents, df = len(counts), counts.term_df
-        self._intents, weights, of_titles = dict.fromkeys(queries, Intent()), None, None
+        self._n_documents, self._intents = len(counts), dict.fromkeys(queries, Intent())
+        terms = set(chain.from_iterable(queries.values()))
+        stopped: list[str] = []
+        weigh: Weigh | None = None
+        affixes = None
         if analysis and weighing == "stoplist":
-            counts = _without(counts, analysis.stoplist())
+            stopped = analysis.stoplist()
+            weigh = partial(_without, [counts.columns[term] for term in stopped])
         elif analysis:
             weigh = partial(Weights.of, analysis.matcher, graded=weighing != "cut")
-            weights = weigh(counts)
             self._intents = dict(zip(queries, intents(list(queries.values()), weigh), strict=True))
-            if counts.titles and (affixes := Affixes.find(counts.titles, analysis)):
-                of_titles = affixes.weigh(counts.titles)
-        self._fields = [
-            Ranker(field, its_weights)
-            for field, its_weights in ((counts, weights), (counts.titles, of_titles))
-            if field is not None
-        ]
-        self.removed: Ints = df - self._fields[0].real_df
+            affixes = Affixes.find(counts.titles, analysis)
+        self._fields = [Ranker(counts, terms.difference(stopped), weigh)]
+        if counts.titles is not None:
+            self._fields.append(Ranker(counts.titles, terms, affixes.weigh if affixes else None))
+        self.removed: Ints = counts.term_df - self._fields[0].real_df
 
     def search(
         self, query: str, system: System, depth: int, leave_out: int | None = None
@@ -97,10 +98,10 @@ class Engine:
         return Ranking(rows[best].astype(np.int32), _untied(scores[best]), *sizes)
 
 
-def _without(counts: Counts, terms: list[str]) -> Counts:
-    kept = np.ones(len(counts.terms), np.int32)
-    kept[[counts.columns[term] for term in terms]] = 0
-    return Counts(counts.matrix * kept, counts.terms, titles=counts.titles)
+def _without(columns: list[int], counts: Counts) -> Weights:
+    stopped = np.zeros(len(counts.terms), np.int32)
+    stopped[columns] = 1
+    return Weights.cut((counts.matrix * stopped).tocsr())
 
 
 def _untied(scores: Floats) -> Floats:

@@ -52,7 +52,7 @@ class Weighed:
     stamp: str
 
     def weigh(self, counts: Counts) -> Weights:
-        return Weights.cut(counts.matrix * 0)
+        return Weights.even(counts)
 
     def mark(self, counts: Counts, places: Ints | None) -> Marks:
         """Weigh a segment whose tokens stand at these places."""
