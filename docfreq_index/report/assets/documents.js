@@ -71,10 +71,12 @@ function drawn(piece, isCut, template) {
   return element(`${isCut ? "mark" : "span"}${isOwn ? ".own" : ""}`, { title }, piece.text ?? piece);
 }
 
+const lines = (space) => (space ? space.split("\n").length : 0);
+
 /** What stays. Of the spaces around a cut only the widest does, so that it leaves no hole. */
 function remains(pieces, cuts, template) {
   const nodes = [];
-  let spaces = [];
+  let [spaces, hasBegun] = [[], false];
   for (const [at, piece] of pieces.entries()) {
     if (cuts[at]) {
       spaces.push(" ");
@@ -85,8 +87,8 @@ function remains(pieces, cuts, template) {
     const words = isOwnText ? piece.trim() : piece;
     if (isOwnText) spaces.push(piece.slice(0, piece.length - piece.trimStart().length));
     if (!words) continue;
-    const lines = (space) => (space ? space.split("\n").length : 0);
-    nodes.push(spaces.sort((a, b) => lines(a) - lines(b)).at(-1), drawn(words, false, template));
+    nodes.push(hasBegun && spaces.sort((a, b) => lines(a) - lines(b)).at(-1), drawn(words, false, template));
+    hasBegun = true;
     spaces = isOwnText ? [piece.slice(piece.trimEnd().length)] : [];
   }
   return nodes;
