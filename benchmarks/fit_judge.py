@@ -31,10 +31,10 @@ RIDGE = 2e-3
 FOLDS = 5
 # The direction of each sign is set by hand, and the fit gives its size. The labelled corpora
 # have too little topical content to size that sign, so it has a least weight too.
-LIMITS = {"base": (None, None), "topic": (None, -1.0), "frame": (0, 0)}
-# A lone footer, a form with no layout and a product's variants are plain cases, yet too little of
-# the labelled text to move a fit. So this much is added afterwards, which the fit cannot offset.
-BY_HAND = {"frame": (4, 4, 2.5), "stamp": (0, 2, 3), "variants": (0, -5, -7)}
+LIMITS = {"base": (None, None), "topic": (None, -1.0), "frame": (0, 0), "notice": (0, 0)}
+# A lone footer, a notice in mid-page, a form with no layout and a product's variants are plain
+# cases, yet too little of the labelled text to move a fit. So this much is added after it.
+BY_HAND = {"frame": (4, 4, 2.5), "notice": (4, 2, 0), "stamp": (0, 2, 3), "variants": (-3, -5, -7)}
 
 
 @dataclass
@@ -51,7 +51,9 @@ class Examples:
     def of(cls, labelled: Labelled) -> Examples:
         counts = Counts.from_texts(labelled.texts, analyzer=labelled.analyzer)
         labels = np.concatenate(labelled.labels).astype(int)
-        if "generated" in labelled.name:  # a table's numbers are labelled with its line
+        if re.search(
+            "generated|reuters", labelled.name
+        ):  # a table's numbers are labelled with its line
             labels[counts.is_number[counts.order] & (labels == TEMPLATE)] = EITHER
         with Corpus.of(counts) as corpus:
             settings = Settings(min_documents=default_min_documents(int(corpus.distinct.sum())))

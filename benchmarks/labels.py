@@ -2,9 +2,11 @@
 
 import gzip
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -42,7 +44,8 @@ def corpora(data: Path) -> Iterator[Labelled]:
     sites = [_read(data, f"web/{path.name}") for path in sorted((data / "web").iterdir())]
     plain = [_read(data, name) for name in _UNLABELLED]
     others = [_read(data, name) for name in (*_LABELLED, *(f"{n}-planted" for n in _UNLABELLED))]
-    yield from (*sites, *plain, *others)
+    news = _newswire(data)
+    yield from (*sites, *plain, *others, news, news.flat(), news.bare())
     yield from (each.flat() for each in (*sites, *others[:4]) if each.analyzer == "standard")
     yield from (each.bare() for each in (*sites, *plain, *others) if each.analyzer == "standard")
     for number, site in enumerate(sites):  # as a small part of a larger crawl
@@ -69,6 +72,20 @@ def _read(data: Path, name: str) -> Labelled:
     labels = [_labels(each, analyzer) for each in records]
     family = name.removesuffix("-ja")
     return Labelled(name, family, [each["text"] for each in records], labels, analyzer)
+
+
+def _newswire(data: Path) -> Labelled:
+    """Reuters, model-labelled by pattern: its sign-off and the labels of its earnings tables."""
+    with gzip.open(data / "reuters" / "docs.jsonl.gz", "rt", encoding="utf-8") as lines:
+        texts = [json.loads(line)["text"] for line in islice(lines, 0, None, 4)]
+
+    def label(line: str) -> int:
+        if re.fullmatch(r"(?i)\s*(reuter|blah blah blah\.)\s*|.*\d.* vs .*\d[^.]*", line):
+            return TEMPLATE
+        return EITHER if re.search(r"(?i) vs |reuter\s*$", line) else CONTENT
+
+    labels = [_by_line(text, list(map(label, text.split("\n"))), "standard") for text in texts]
+    return Labelled("reuters", "reuters", texts, labels)
 
 
 def _labels(record: dict[str, str], analyzer: str) -> Ints:

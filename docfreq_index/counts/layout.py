@@ -28,7 +28,9 @@ CODE = 256  # it is in a fenced block
 CAPITAL = 512  # it starts with a capital letter
 FLAG_BITS = 10
 
-_WRAPPED = 40  # characters: a shorter line ended because its text did
+_NARROWEST, _WIDEST = 40, 120  # characters: any other line ended because its text did
+_FULL = 0.85  # of the line before it
+_NUMBERING = 16  # characters in the number of a heading, such as 7.15.21.4.2.
 _DEEPEST_INDENT = 120
 _FENCE = re.compile(r"```[^`\n\f]*\n[^\f]*?\n[ >]*```")
 _LINK = re.compile(r"\[[^\[\]\n\f]{0,300}\](\([^()\n\f]{0,2000}\))")
@@ -121,10 +123,15 @@ class Units:
         paged = codes[lines - 1] == ord("\f")
         heads, quoted = self._heads(lines)
         last = self._kind(lines - 2 - (codes[lines - 2] == ord("\r")))
-        wrapped = (np.diff(lines, prepend=0) > _WRAPPED) & (last & _OPEN > 0) & ~paged
-        wrapped &= (self._kind(heads) & _LOWER > 0) & (quoted == np.roll(quoted, 1))
+        width = np.diff(lines, prepend=0)  # of the line before
+        runs_on = (width > _NARROWEST) & (width <= _WIDEST) & (last & _OPEN > 0) & ~paged
+        runs_on &= quoted == np.roll(quoted, 1)
+        wrapped = runs_on & (self._kind(heads) & _LOWER > 0)
+        # In a paragraph that is known to be wrapped, a full line runs on into a name too.
+        full = np.roll(wrapped, 1) & (width >= _FULL * np.roll(width, 1))
+        wrapped |= runs_on & full & (codes[heads] > ord(" "))
 
-        starts = np.concatenate([lines[~wrapped], self._sentences()])
+        starts = np.concatenate([lines[~wrapped], self._sentences(heads)])
         flags = np.full(len(starts), SENTENCE, np.uint8)
         flags[: np.sum(~wrapped)] |= (LINE | PAGE * paged[~wrapped]).astype(np.uint8)
         head, second = codes[heads], codes[np.minimum(heads + 1, len(codes) - 1)]
@@ -145,10 +152,13 @@ class Units:
         flags[:-1][stopped | (self._kind(ends) & _STOP > 0)] |= PROSE
         return starts, flags
 
-    def _sentences(self) -> Ints:
+    def _sentences(self, heads: Ints) -> Ints:
         """Where one starts in mid-line: after a full stop and a space, unless in lower case."""
         codes = self._codes[:-2]
         stops = np.flatnonzero((codes == ord(".")) | (codes == ord("!")) | (codes == ord("?")))
+        head = heads[(heads.searchsorted(stops, "right") - 1).clip(0)]
+        numbering = (codes[head] - ord("0") <= 9) & (codes[stops - 1] - ord("0") <= 9)
+        stops = stops[~numbering | (stops - head > _NUMBERING)]
         stops += 1 + (self._kind(stops + 1) & _CLOSER > 0)
         after = self._heads(stops[self._kind(stops) & _BLANK > 0], _BLANK)[0]
         after = after[self._kind(after) & _LOWER == 0]
@@ -221,7 +231,9 @@ def _kinds() -> Ints:
 
 @cache
 def _weights() -> Ints:
-    """What each character adds to a checksum. Wrapping and quoting a text add nothing."""
-    weights = mixed(np.arange(1, (1 << 16) + 1, dtype=np.uint64)).astype(np.uint32)
+    """What each character adds to a checksum. Wrapping, quoting and capitals add nothing."""
+    codes = np.arange(1 << 16, dtype=np.uint64)
+    codes[ord("A") : ord("Z") + 1] += ord("a") - ord("A")  # beyond ASCII, case varies by release
+    weights = mixed(codes + 1).astype(np.uint32)
     weights[code_points(" \t\n\r\f\xa0\u3000\ufeff>")] = 0
     return weights

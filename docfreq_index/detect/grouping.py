@@ -40,7 +40,7 @@ class Groups:
             leader = leader[leader]
         tokens = np.bincount(leader, survey.tokens, len(leader))
         listed = (log_odds > _DOUBTFUL) | (tokens >= _WORTH_LISTING * survey.copies)
-        leaders = np.flatnonzero(listed & (tokens > 0))
+        leaders = np.flatnonzero(listed & (tokens >= table.floor))
         leaders = leaders[np.argsort(-tokens[leaders], kind="stable")]
         leaders = leaders[(score[leaders] > 0) | (np.cumsum(score[leaders] <= 0) <= _MOST_SHARED)]
         self.is_template, self.signatures = score[leaders] > 0, survey.signatures[leaders]

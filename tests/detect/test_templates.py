@@ -100,7 +100,7 @@ def test_a_footer_that_is_quoted_and_wrapped_several_times():
     bodies, words = prose(300), NOTICE.split()
     quoted = f"> {' '.join(words[:4])}\n> {' '.join(words[4:])}"
     texts = [
-        f"{body}\n{quoted}\n{bodies[n - 1][:60]}\n{NOTICE}" if n % 3 == 0 else f"{body}\n{NOTICE}"
+        f"{body}\n{quoted}\n{bodies[n - 1][:30]}\n{NOTICE}" if n % 3 == 0 else f"{body}\n{NOTICE}"
         for n, body in enumerate(bodies)
     ]
     stripped = " ".join(fit(texts).strip_all(texts))
@@ -217,7 +217,7 @@ def test_each_message_of_a_thread_keeps_its_own_words(order):
     own = [question, *(" ".join(other.split()[:25]) for other in others)]
     thread = [" ".join(own[depth::-1]) for depth in range(16)]
     stripped = fit([*thread, *site().texts], order).strip_all(thread)
-    assert all(map(str.__contains__, stripped, own))
+    assert all(map(str.__contains__, stripped, own, strict=True))
 
 
 def test_shared_content_can_be_enabled():

@@ -13,6 +13,7 @@ type Mark = tuple[int, int, int]  # start, end and template
 _CRUMB = r"\s.,;:!?|·•©®»«›‹()\[\]*#>_=~–—、。，：「」（）【】・-"  # what says nothing by itself
 _CRUMBS = re.compile(f"[{_CRUMB}]*")
 _CLOSING = re.compile(r"[.,;:!?)\]*_\"'”’»]+(?!\S)|[、。，：！？」』）】]+")
+_UNDERLINE = re.compile(r"(?<=\n)[ \t]*([-=~^])\1{2,}[ \t]*(?![^\r\n\f])")  # of a heading
 _OPENING = re.compile(r"(?:(?<!\S)[(\[*_\"'“‘«©]+|(?<!\S)© |[「『（【]+)\Z")
 
 
@@ -110,7 +111,7 @@ def _tidied(units: Units, stretches: Ints) -> Iterator[Mark]:
         elif opening := _OPENING.search(text, max(low, start - 4), start):
             start = opening.start()
         if _CRUMBS.fullmatch(text, end, high):
-            end = high
+            end = underline.end() if (underline := _UNDERLINE.match(text, high)) else high
         elif closing := _CLOSING.match(text, end, high):
             end = closing.end()
         gap = held and _CRUMBS.fullmatch(text, held[1], start)

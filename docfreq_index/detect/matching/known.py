@@ -58,13 +58,13 @@ class KnownPassages:
         as_usual[shared] = self.spelling[pieces.found[shared]] == keys.spellings(shared)
         whole = (pieces.kind == Kind.WHOLE)[owner]
         written = keys.of_tokens(as_usual, 1)
-        written[tokens[whole]] = True
+        written[tokens[whole]] = written[pieces.ends_a_pair] = True
 
         varying = keys.is_number[tokens] & ~whole & ~keys.of_tokens(as_usual)[tokens]
         usual_chain = pieces.each(np.minimum, self.chain[pieces.entry])
         differs = pieces.each(np.add, ~written[tokens]) > ~written[pieces.starts]
         stays = (_APART * pieces.chain <= usual_chain) | (differs & (pieces.kind == Kind.REWRAPPED))
-        own = varying | pieces.is_value | stays[owner]
+        own = varying | pieces.is_value | (stays | pieces.splits_a_sentence)[owner]
 
         template, copies = np.full(len(keys), -1, np.int32), pieces.run_copies.copy()
         template[tokens] = np.where(own, -1, self._vote(pieces)[owner])

@@ -22,9 +22,10 @@ from docfreq_index.counts.layout import (
     SENTENCE,
     TARGET,
 )
+from docfreq_index.detect.passages.rows import Rows
+from docfreq_index.detect.passages.table import key_of
 
 RUN = 4  # terms: three recur by chance in any prose, and five miss a short header
-KEY_BITS = 48  # the rest of a uint64 is free for a document's number, so one sort counts them
 SPELLING_BITS = 24
 
 _UNBROKEN = 150  # tokens: a longer line, like one that is half its page, has lost its line breaks
@@ -80,7 +81,7 @@ class Keys:
         terms[numbers > 0] = _NUMBER
         runs = _joined(windows(terms))
         runs[few_words] = exact
-        return _key(runs)
+        return key_of(runs)
 
     @cached_property
     def unbroken(self) -> Bools:
@@ -95,14 +96,13 @@ class Keys:
         """Every two words in a row in unbroken text, where they may once have been a line."""
         words = self.unbroken & ~self.is_number
         starts = np.flatnonzero(words[:-1] & words[1:] & (self.flags[1:] & LINE == 0))
-        return Spans(
-            starts, starts + 2, _key(_joined([self._exact[starts], self._exact[starts + 1]]))
-        )
+        second = self._exact[starts + 1] + (self._layout[starts + 1] >> FLAG_BITS)
+        return Spans(starts, starts + 2, key_of(_joined([self._exact[starts], second])))
 
     @cached_property
     def terms(self) -> Ints:
         """The key of each column of the counts."""
-        return _key(self.counts.term_hashes)
+        return key_of(self.counts.term_hashes)
 
     @cached_property
     def sentences(self) -> Spans:
@@ -113,9 +113,13 @@ class Keys:
         """A line of one sentence has that sentence's key."""
         return self._as_written(LINE)
 
+    @cached_property
+    def rows(self) -> Rows:
+        return Rows(self.bounds(LINE), self._exact, self.is_number, self.flags, self.unbroken)
+
     def openings(self, tokens: Ints) -> Ints:
         """For tokens that start a sentence, a key that all sentences which start so have."""
-        return _key(mixed(self._exact[tokens] + _OPENING))
+        return key_of(mixed(self._exact[tokens] + _OPENING))
 
     def spellings(self, runs: Ints) -> Ints:
         """For some runs, a checksum of their very numbers and of what is between their terms."""
@@ -144,8 +148,14 @@ class Keys:
             long = (
                 starts.searchsorted(self.lines.stops) - starts.searchsorted(self.lines.starts) > 1
             )
-            keys += [self.sentences.keys, self.openings(starts), self.lines.keys[long]]
-            documents += [document[at] for at in (starts, starts, self.lines.starts[long])]
+            keys += [
+                self.sentences.keys,
+                self.openings(starts),
+                self.lines.keys[long],
+                self.rows.keys,
+            ]
+            firsts = starts, starts, self.lines.starts[long], self.rows.starts
+            documents += [document[at] for at in firsts]
         every = np.concatenate(documents)
         counted = np.append(distinct, False)[every]
         return np.concatenate(keys)[counted], every[counted]
@@ -177,7 +187,9 @@ class Keys:
         # Weighing each term by its place tells "dog bites man" from "man bites dog".
         sums = [np.add.reduceat(each, starts) for each in (written, terms, terms * places)]
         return Spans(
-            starts, bounds[1:], _key(mixed(sums[0] + (sums[2] - sums[1] * places[starts]) * _BASE))
+            starts,
+            bounds[1:],
+            key_of(mixed(sums[0] + (sums[2] - sums[1] * places[starts]) * _BASE)),
         )
 
 
@@ -192,7 +204,3 @@ def _joined(terms: list[Ints]) -> Ints:
         joined += term
         joined *= _BASE
     return joined
-
-
-def _key(hashes: Ints) -> Ints:
-    return hashes >> np.uint64(64 - KEY_BITS)

@@ -51,6 +51,7 @@ def measure(pieces: Pieces, once_each: Floats, repeats: Floats) -> dict[str, Flo
         "name next": following & (CAPITAL | SENTENCE) == CAPITAL,
         "inside": 1 - opens / 2 - closes / 2,
         "lines": blocks.density(keys.bounds(LINE)[:-1], _SENTENCE),
+        "figures": blocks.density(np.flatnonzero(keys.is_number), _LINE),
         "beside": blocks.beside(blocks.size >= _LINE, _LINE),
         "among": (blocks.beside(breadth, _NEARBY) / breadth).clip(max=1),
         "top": 1 / (1 + before),

@@ -7,14 +7,15 @@ import numpy as np
 import scipy.sparse as sp
 
 from docfreq_index.arrays import Bools, Floats, Ints, Sparse, offsets, owners, ranges
-from docfreq_index.counts.layout import LINE, PAGE
+from docfreq_index.counts.layout import CAPITAL, LABEL, LINE, PAGE, PROSE
 from docfreq_index.detect.passages.keys import RUN, Keys, Spans
 from docfreq_index.detect.passages.table import Copies
 
 STEP = 1.5  # a passage ends where its neighbour has this many times more copies, or fewer
 CONSTANT = 0.9  # of a passage's copies must have a word or a number, or else it is a value
 
-_NUMBERS = 0.3  # of a row's tokens. With fewer it is prose, which is not taken apart
+_ANSWER = 6  # tokens: a line no longer than this, under a label, may be a form's value
+_SENTENCE = 20  # tokens: a longer one, in unbroken text, may have a menu run into it
 _LOCK = 0.5  # of the documents with the rarer of two words have the pair, if it is a label
 _PAIR_FLOORS = 3  # two words meet by chance far more easily than four
 
@@ -36,6 +37,7 @@ class Pieces:
         df: For each token, the documents that have its term, or 0 if they are under the floor.
         starts, stops, sizes, kind, copies: Of each piece, in order.
         tokens, owner: The tokens of all the pieces, and the piece of each.
+        ends_a_pair: The second token of each locked pair.
         run: For each of `tokens`, the entry of the commonest run that holds it, or -1.
         entry: For each of `tokens`, the entry whose verdict it follows.
     """
@@ -55,8 +57,10 @@ class Pieces:
         self._free = np.ones(len(keys), bool)
         self._taken: list[tuple[Ints, ...]] = []
         if keys.has_layout:
-            self._take_units(keys.lines, Kind.ROW)
-            self._take_units(keys.sentences, Kind.REWRAPPED)
+            self._take_rows()
+            self._take_whole(keys.lines)
+            self._take_whole(keys.sentences)
+            self._take_rewrapped()
         self._take_stretches(keys.unbroken & (self.run_copies > 0), self._steady, Kind.FRAGMENT)
         self._take_stretches(self._pair >= 0, keys.flags & LINE == 0, Kind.PAIR)
         columns = [np.concatenate(column) for column in zip(*self._taken, strict=True)]
@@ -68,9 +72,8 @@ class Pieces:
         first = keys.padded[self.tokens] - RUN + 1
         best = np.argmax([self._of_run[first + step] for step in range(RUN)], axis=0)
         self.run: Ints = self.found[first + best]
-        kind = self.kind[self.owner]
         self.entry = np.select(
-            [kind == Kind.WHOLE, kind == Kind.PAIR],
+            [(whole >= 0)[self.owner], (self.kind == Kind.PAIR)[self.owner]],
             [whole[self.owner], self._pair[self.tokens]],
             self.run,
         )
@@ -100,13 +103,39 @@ class Pieces:
 
     @cached_property
     def is_value(self) -> Bools:
-        """Which of `tokens` are a word or two that some copies lack, between two that all have."""
+        """Which of `tokens` are one of several things that a template holds in one place."""
+        varies = np.isin(self.tokens, self.keys.rows.values(self.table), kind="table")
+        varies &= (self.kind == Kind.ROW)[self.owner]
+        return varies | self._fills_a_gap() | self._answers_a_label()[self.owner]
+
+    @cached_property
+    def splits_a_sentence(self) -> Bools:
+        """Which pieces are a few words of a short sentence, whose other words are in no piece."""
+        starts, stops, _ = self.keys.sentences
+        own = np.logical_or.reduceat(self._free, starts)
+        short = (stops - starts <= _SENTENCE) & (self.keys.flags[starts] & PROSE > 0)
+        inside = (own & short)[starts.searchsorted(self.starts, "right") - 1]
+        # A header that has lost its line break opens the page, or has a capital after it.
+        flags = np.append(self.keys.flags, PAGE)
+        apart = (flags[self.starts] & PAGE > 0) | (flags[self.stops] & (CAPITAL | PAGE) > 0)
+        return np.asarray(inside & ~apart & (self.chain <= _ANSWER))
+
+    def _answers_a_label(self) -> Bools:
+        """The short pieces right under a label that often has something else under it."""
+        is_label = self.keys.flags[self.starts] & LABEL > 0
+        under = np.roll(is_label, 1) & (self.starts == np.roll(self.stops, 1))
+        under &= self.keys.flags[self.starts] & PAGE == 0
+        rarer = self.copies < CONSTANT * np.roll(self.copies, 1)
+        return np.asarray(under & rarer & ~is_label & (self.sizes <= _ANSWER))
+
+    def _fills_a_gap(self) -> Bools:
+        """A word or two that some copies lack, between two that all have."""
         copies = np.pad(np.maximum(self.run_copies, self.table.at(self._pair)), 2)
         at = self.tokens + 2
         left, right = (np.maximum(copies[at + step], copies[at + 2 * step]) for step in (-1, 1))
         lower, higher = np.minimum(left, right), np.maximum(left, right)
         between: Bools = (copies[at] < CONSTANT * lower) & (lower > CONSTANT * higher)
-        return between & (self.kind >= Kind.ROW)[self.owner]
+        return between & (self.kind > Kind.ROW)[self.owner]
 
     def _pairs(self) -> Ints:
         """For each token, the entry of the commoner locked pair that it is in, or -1."""
@@ -118,28 +147,42 @@ class Pieces:
         copies = self.table.at(entries)
         locked = (copies >= fewest) & (copies >= _LOCK * rarer[common])
         starts, entries, copies = starts[common[locked]], entries[locked], copies[locked]
+        self.ends_a_pair = starts + 1
         pair = np.full(len(self.keys), -1, np.int32)
         pair[starts] = entries
         better = copies > self.table.at(pair[starts + 1])
         pair[starts[better] + 1] = entries[better]
         return pair
 
-    def _take_units(self, units: Spans, otherwise: Kind) -> None:
-        """Those that recur as they are written, and those that runs cover as `otherwise` needs."""
-        starts, sizes = units.starts, units.stops - units.starts
+    def _take_rows(self) -> None:
+        """Those whose words recur, unless they mostly do so with the same numbers."""
+        rows, lines = self.keys.rows, self.keys.lines
+        entry, line = self.table.find(rows.keys), lines.starts.searchsorted(rows.starts)
+        exact = self.table.at(self.table.find(lines.keys[line]))
+        least = np.minimum.reduceat(self.run_copies, lines.starts)[line]
+        copies = np.where(entry >= 0, self.table.at(entry), least)
+        self._take(copies >= (2 * exact).clip(1), rows.starts, rows.stops, Kind.ROW, copies, entry)
+
+    def _take_whole(self, units: Spans) -> None:
         entry = self.table.find(units.keys)
-        copies, least = self.table.at(entry), np.minimum.reduceat(self.run_copies, starts)
-        if otherwise == Kind.ROW:
-            numbers = np.add.reduceat(self.keys.is_number, starts, dtype=np.int32)
-            covered = (numbers >= _NUMBERS * sizes) & (numbers < sizes) & (2 * copies <= least)
-        else:
-            breaks = np.add.reduceat(~self._steady, starts, dtype=np.int32) - ~self._steady[starts]
-            covered = (breaks == 0) & (copies == 0) & ~self.keys.unbroken[starts]
-        covered &= least > 0
-        chosen = np.flatnonzero((covered | (copies > 0)) & self._free[starts])
-        kind, copies = np.where(covered, otherwise, Kind.WHOLE), np.where(covered, least, copies)
-        self._free[ranges(starts[chosen], sizes[chosen])] = False
-        self._taken.append(tuple(each[chosen] for each in (starts, sizes, kind, copies, entry)))
+        self._take(entry >= 0, units.starts, units.stops, Kind.WHOLE, self.table.at(entry), entry)
+
+    def _take_rewrapped(self) -> None:
+        starts, stops, _ = self.keys.sentences
+        least = np.minimum.reduceat(self.run_copies, starts)
+        breaks = np.add.reduceat(~self._steady, starts, dtype=np.int32) - ~self._steady[starts]
+        covered = (least > 0) & (breaks == 0) & ~self.keys.unbroken[starts]
+        self._take(covered, starts, stops, Kind.REWRAPPED, least, np.full_like(starts, -1))
+
+    def _take(
+        self, wanted: Bools, starts: Ints, stops: Ints, kind: Kind, copies: Ints, entry: Ints
+    ) -> None:
+        chosen = np.flatnonzero(wanted & self._free[starts])
+        starts, sizes = starts[chosen], (stops - starts)[chosen]
+        self._free[ranges(starts, sizes)] = False
+        self._taken.append(
+            (starts, sizes, np.full_like(sizes, kind), copies[chosen], entry[chosen])
+        )
 
     def _take_stretches(self, wanted: Bools, joined: Bools, kind: Kind) -> None:
         tokens = np.flatnonzero(wanted & self._free)

@@ -12,10 +12,10 @@ from docfreq_index.arrays import Floats, Ints, firsts
 from docfreq_index.detect.corpus import Batch, Corpus
 from docfreq_index.detect.passages import carriers
 from docfreq_index.detect.passages.counting import total
-from docfreq_index.detect.passages.keys import KEY_BITS, SPELLING_BITS
+from docfreq_index.detect.passages.keys import SPELLING_BITS
 from docfreq_index.detect.passages.measurements import measure
 from docfreq_index.detect.passages.pieces import CONSTANT, Pieces
-from docfreq_index.detect.passages.table import Copies
+from docfreq_index.detect.passages.table import KEY_BITS, Copies
 from docfreq_index.term_tests import TermEvidence
 from docfreq_index.term_tests.topics import MOST_COMPONENTS, coincidence
 

@@ -8,9 +8,13 @@ from typing import Self
 import numpy as np
 
 from docfreq_index.arrays import Ints, firsts, offsets
-from docfreq_index.detect.passages.keys import KEY_BITS
 
+KEY_BITS = 48  # the rest of a uint64 is free for a document's number, so one sort counts them
 MOST_DOCUMENTS = 1 << 64 - KEY_BITS  # in one batch
+
+
+def key_of(hashes: Ints) -> Ints:
+    return hashes >> np.uint64(64 - KEY_BITS)
 
 
 @dataclass(frozen=True)
