@@ -2,6 +2,5 @@
 
 from docfreq_index.term_tests.evidence import TermEvidence
 from docfreq_index.term_tests.topics import TopicModel
-from docfreq_index.term_tests.verdicts import judge_terms
 
-__all__ = ["TermEvidence", "TopicModel", "judge_terms"]
+__all__ = ["TermEvidence", "TopicModel"]

@@ -69,7 +69,8 @@ class KnownPassages:
         template, copies = np.full(len(keys), -1, np.int32), pieces.run_copies.copy()
         template[tokens] = np.where(own, -1, self._vote(pieces)[owner])
         stock_phrase = (pieces.kind == Kind.PAIR)[owner] & (template[tokens] < 0)
-        copies[tokens] = np.where(own | stock_phrase, 0, self.table.counts[pieces.entry])
+        most = np.maximum(copies[tokens], self.table.counts[pieces.entry])
+        copies[tokens] = np.where(own | stock_phrase, 0, most)
         if self.running >= 0:
             running = keys.flags & RUNNING > 0
             template[running] = self.running

@@ -171,7 +171,9 @@ class Pieces:
         starts, stops, _ = self.keys.sentences
         least = np.minimum.reduceat(self.run_copies, starts)
         breaks = np.add.reduceat(~self._steady, starts, dtype=np.int32) - ~self._steady[starts]
-        covered = (least > 0) & (breaks == 0) & ~self.keys.unbroken[starts]
+        # A sentence shorter than a run would be covered by its neighbours' runs.
+        covered = (least > 0) & (breaks == 0) & (stops - starts >= RUN)
+        covered &= ~self.keys.unbroken[starts]
         self._take(covered, starts, stops, Kind.REWRAPPED, least, np.full_like(starts, -1))
 
     def _take(

@@ -1,0 +1,5 @@
+"""Choosing where the work is done."""
+
+from docfreq_index.parallel import using
+
+__all__ = ["using"]
