@@ -124,7 +124,7 @@ class BM25:
             most = term.usual_discount if capped else np.inf
             tf = tf * postings.shares(most)
             # A menu's word is common as a word of the menu, and rare as a page's own or an extra.
-            df = np.where(postings.real | (postings.discounts > most + 0.5), term.real_df, df)
+            df = np.where(postings.real | (postings.counts > most + 0.5), term.real_df, df)
         idf = np.log(self.n_documents / (df + 1)) + 1
         relative = (lengths + padding) / (self.mean_length + padding or 1)
         norm = self.k1 * (1 - self.b + self.b * relative)
