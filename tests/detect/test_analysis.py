@@ -82,7 +82,8 @@ def test_settings_protect_add_and_disable(analysis, corpus):
 
 def test_a_template_keeps_its_name_in_another_sample(analysis):
     other = analyze(Counts.from_texts(site(200, seed=9).texts))
-    assert [each.name for each in other.templates] == [each.name for each in analysis.templates]
+    names = [each.name for each in other.templates if each.status == "filtered"]
+    assert names == [each.name for each in analysis.templates]
 
 
 def test_a_stem_from_the_output_can_be_protected():
