@@ -113,6 +113,9 @@ class Planter:
         if rng.random() < 0.5:  # a value that makes no term
             claim = self.phrase(3, 5), self.phrase(3, 5).lower()
             choices.append([f"{' '.join(claim)}.", f"{' not '.join(claim)}."])
+        if rng.random() < 0.5:  # a value that is a number
+            label, unit = self.phrase(1, 4), self.phrase(1, 3).lower()
+            choices.append([f"{label} {rng.randint(10, 999)} {unit}." for _ in range(4)])
         apart = rng.random() < 0.4 or not choices[0][0].endswith(".")
         for page in self.some(0.5, 1):
             own = [rng.choices(each, [4, 2, 1, 1, 1, 1][: len(each)])[0] for each in choices]

@@ -11,6 +11,7 @@ def test_a_percentage_is_none_or_all_only_when_it_is():
 
 @given(st.text("ab東 \n", max_size=200), st.integers(10, 100))
 def test_a_line_is_the_start_of_the_text_and_fits(text, width):
-    line, whole = one_line(text, width), " ".join(text.split())
+    line = one_line(text, width)
+    whole = " / ".join(filter(None, (" ".join(each.split()) for each in text.split("\n"))))
     assert min(len(whole), width // 2) <= len(line) <= width
     assert whole.startswith(line.removesuffix(" …"))

@@ -19,42 +19,44 @@ class Sign(NamedTuple):
 
 
 RULE = {
-    "base": Sign((-6.5, -1.8, -2.4), "shared text is content until shown otherwise"),
-    "frame": Sign((4.0, 4.0, 2.5), "it is a full line that opens or closes unrelated pages"),
-    "edge": Sign((4.8, 0.6, 0.1), "nothing of a page's own stands between it and the edge"),
-    "top": Sign((2.7, 1.5, 5.0), "it opens pages that have text of their own"),
-    "bulk": Sign((0.0, 3.8, 4.4), "it is long, has many copies and keeps its place"),
+    "base": Sign((-6.7, -2.2, -1.9), "shared text is content until shown otherwise"),
+    "frame": Sign((4.0, 4.0, 2.5), "it opens or closes many unrelated pages, word for word"),
+    "edge": Sign((5.2, 0.7, 0.2), "nothing of a page's own stands between it and the edge"),
+    "top": Sign((3.0, 1.3, 4.9), "it opens pages that have text of their own"),
+    "bulk": Sign((0.1, 3.6, 5.3), "it is long, has many copies and keeps its place"),
     "notice": Sign((4.0, 2.0, 0.0), "it is a paragraph that a great many unrelated documents have"),
-    "lines": Sign((14.7, 0.0, 0.0), "it stands among short lines, as in a menu"),
-    "capitals": Sign((0.9, 2.3, 0.0), "its words start with capitals"),
-    "whole": Sign((0.0, 2.7, 3.0), "it is a whole sentence, in text with no capitals to go by"),
-    "label": Sign((7.9, 2.6, 0.0), "it is marked as a heading, a prompt or a tick box"),
-    "row": Sign((2.4, 0.0, 0.5), "numbers stand between its words"),
-    "table": Sign((4.4, 0.1, 3.2), "it is a row among other rows of numbers"),
-    "chain": Sign((0.7, 2.2, 0.8), "it is part of a long stretch of shared text"),
-    "beside": Sign((1.1, 1.4, 2.2), "a block of shared text stands next to it"),
-    "company": Sign((5.1, 4.1, 0.0), "it is short, and its documents all share other text too"),
-    "repeats": Sign((7.9, 6.7, 5.2), "its words fail the Katz repeat test"),
-    "once-each": Sign((1.2, 5.7, 5.9), "much of the corpus has its words, once each"),
+    "lines": Sign((11.0, 0.0, 0.0), "it stands among short lines, as in a menu"),
+    "capitals": Sign((1.7, 2.1, 0.0), "its words start with capitals"),
+    "whole": Sign((0.0, 2.5, 1.7), "it is a whole sentence, in text with no capitals to go by"),
+    "label": Sign((7.7, 2.5, 0.0), "it is marked as a heading, a prompt or a tick box"),
+    "row": Sign((2.3, 0.0, 0.3), "numbers stand between its words"),
+    "table": Sign((3.7, 0.0, 3.3), "it is a row among other rows of numbers"),
+    "chain": Sign((1.2, 2.9, 0.4), "it is part of a long stretch of shared text"),
+    "beside": Sign((0.4, 1.4, 1.3), "a block of shared text stands next to it"),
+    "company": Sign((5.3, 4.1, 0.0), "it is short, and its documents all share other text too"),
+    "repeats": Sign((8.9, 7.0, 5.9), "its words fail the Katz repeat test"),
+    "once-each": Sign((1.3, 5.4, 3.0), "much of the corpus has its words, once each"),
     "stamp": Sign(
         (2.5, 3.6, 3.0), "its words come once in each document, and hardly anywhere else"
     ),
-    "bare": Sign((-6.8, -1.1, -7.5), "its documents have hardly a line of their own"),
-    "scant": Sign((-0.1, -7.1, -1.6), "it is prose, and most of what its documents say"),
-    "variants": Sign((-4.8, -7.3, -8.2), "it is long, and its documents differ by a few words"),
-    "choice": Sign((-1.1, -6.9, -0.3), "it is short, and one of several that open the same way"),
+    "bare": Sign((-6.6, -0.8, -7.6), "its documents have hardly a line of their own"),
+    "scant": Sign((-0.5, -7.4, -2.4), "it is prose, and most of what its documents say"),
+    "variants": Sign((-6.0, -8.0, -8.6), "it is long, and its documents differ by a few words"),
+    "choice": Sign((0.0, -5.5, -0.1), "it is short, and one of several that open the same way"),
     "option": Sign(
         (-8.6, -8.7, 0.0), "it is a short sentence, one of several, with no form around it"
     ),
-    "reworded": Sign((-8.6, 0.0, 0.0), "its terms often come with other numbers or symbols"),
+    "reworded": Sign(
+        (-4.7, 0.0, 0.0), "its terms often come with other numbers, symbols or small words"
+    ),
     "topic": Sign((-1.0, -1.0, -1.0), "its few documents keep to one topic of the Polya mixture"),
-    "heading": Sign((-6.8, -5.8, -3.1), "it is near the top of pages on one topic"),
-    "buried": Sign((-7.5, -6.1, -3.6), "it is short, and deep in its documents' own text"),
-    "phrase": Sign((0.0, -8.0, -7.2), "it is a few words in the middle of a sentence"),
-    "lead-in": Sign((0.0, -2.5, -0.1), "it leads up to a name in mid-sentence"),
-    "prose": Sign((-2.1, -5.5, 0.0), "it ends a sentence, in few documents"),
-    "refrain": Sign((-3.1, -9.7, -3.7), "it is long, and comes again and again in one document"),
-    "woven": Sign((0.0, -7.1, -3.7), "it is woven into other stock wording, away from the edge"),
+    "heading": Sign((0.0, -6.1, -1.9), "it is near the top of pages on one topic"),
+    "buried": Sign((-5.7, -5.4, -4.1), "it is short, and deep in its documents' own text"),
+    "phrase": Sign((0.0, -7.9, -7.0), "it is a few words in the middle of a sentence"),
+    "lead-in": Sign((0.0, -2.4, -0.1), "it leads up to a name in mid-sentence"),
+    "prose": Sign((-3.0, -5.6, 0.0), "it ends a sentence, in few documents"),
+    "refrain": Sign((-5.4, -10.0, -3.5), "it is long, and comes again and again in one document"),
+    "woven": Sign((0.0, -7.2, -3.8), "it is woven into other stock wording, away from the edge"),
 }
 
 
@@ -64,7 +66,7 @@ def signs(measured: Mapping[str, Floats]) -> Iterator[tuple[str, Floats]]:
     enough, many = ln_floors.clip(max=2) / 2, ln_floors.clip(max=5) / 5
     few, company = 1 - many, m["company"] / (m["company"] + 20)
     steady, roomy = 1 - m["drift"].clip(max=1), _ramp(m["ample"], 0, 0.3)
-    at_edge, full_line = _ramp(m["edge"], 0.6, 0.9), _ramp(m["long"], 0.2, 0.33)  # 5 to 10 terms
+    at_edge, length = _ramp(m["edge"], 0.6, 0.9), _ramp(m["long"], 0.09, 0.33)  # 2 to 10 terms
     paragraph = _ramp(m["long"], 0.4, 0.55) * _ramp(m["prose"], 0.2, 0.5)  # 13 to 24 terms
     strangers = m["floors"] * ((1 - m["topic"]) ** 2).clip(0.3)  # a site may have one topic
     fixed = 1 - _ramp(np.maximum(m["rivals"], m["reworded"]) * m["short"], 0.02, 0.08)
@@ -74,7 +76,7 @@ def signs(measured: Mapping[str, Floats]) -> Iterator[tuple[str, Floats]]:
     numbers = _ramp(m["numbers"], 0.15, 0.35)
     derived = {
         "base": np.ones_like(few),
-        "frame": at_edge * full_line * _ramp(strangers, 0.5, 2) * fixed * spare,
+        "frame": at_edge * _ramp(strangers * length, 0.5, 2) * fixed * spare,
         "edge": m["edge"] * (1 - m["rivals"]),
         "top": m["top"] * m["locked"] * roomy,
         "bulk": enough * m["long"] ** 2 * company * steady * (1 - m["scant"]),

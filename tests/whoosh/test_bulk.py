@@ -168,7 +168,7 @@ def test_ram_storage(ix):
 
 def test_added_documents_are_marked_from_their_text(ix, corpus, monkeypatch):
     monkeypatch.setattr(counting, "read_postings", broken)
-    ix.add_documents({"id": f"n{n}", "text": f"{corpus.texts[n]} more"} for n in range(100))
+    ix.add_documents({"id": f"n{n}", "text": f"{corpus.texts[n]}\nMore"} for n in range(100))
     monkeypatch.setattr(template_marks.Marks, "find", broken)
     assert ix.searcher("hide").find("text", "copyright").hidden == 200
     assert ix.refit_due()

@@ -29,6 +29,7 @@ RUN = 4  # terms: three recur by chance in any prose, and five miss a short head
 SPELLING_BITS = 24
 
 _UNBROKEN = 150  # tokens: a longer line, like one that is half its page, has lost its line breaks
+_SHORT = 6  # terms: as many longer sentences open with "Please" as with any label
 _BASE = np.uint64(0x9E3779B97F4A7C15)
 _EDGE, _NUMBER, _OPENING = map(np.uint64, (0x5851F42D4C957F2D, 0x14057B7EF767814F, 0x2545F491))
 
@@ -117,9 +118,21 @@ class Keys:
     def rows(self) -> Rows:
         return Rows(self.bounds(LINE), self._exact, self.is_number, self.flags, self.unbroken)
 
-    def openings(self, tokens: Ints) -> Ints:
-        """For tokens that start a sentence, a key that all sentences which start so have."""
-        return key_of(mixed(self._exact[tokens] + _OPENING))
+    def by_terms(self, starts: Ints, stops: Ints) -> Ints:
+        """For some stretches, a key of their terms in order, whatever stands between those."""
+        places, terms, weighted = self._sums
+        # Weighing each term by its place tells "dog bites man" from "man bites dog".
+        sums = weighted[stops] - weighted[starts] - (terms[stops] - terms[starts]) * places[starts]
+        return key_of(mixed(sums))
+
+    @cached_property
+    def openings(self) -> Ints:
+        """For each sentence, a key of how it starts: with one term if it is short, or with two."""
+        bounds = self.bounds(SENTENCE)
+        starts = bounds[:-1]
+        return key_of(
+            mixed(self.by_terms(starts, starts + 1 + (np.diff(bounds) > _SHORT)) + _OPENING)
+        )
 
     def spellings(self, runs: Ints) -> Ints:
         """For some runs, a checksum of their very numbers and of what is between their terms."""
@@ -144,18 +157,15 @@ class Keys:
             owners(np.diff(matrix.indptr)),
         ]
         if self.has_layout:
-            starts = self.sentences.starts
-            long = (
-                starts.searchsorted(self.lines.stops) - starts.searchsorted(self.lines.starts) > 1
-            )
-            keys += [
-                self.sentences.keys,
-                self.openings(starts),
-                self.lines.keys[long],
-                self.rows.keys,
-            ]
-            firsts = starts, starts, self.lines.starts[long], self.rows.starts
-            documents += [document[at] for at in firsts]
+            sentences, lines = self.sentences, self.lines
+            several = sentences.starts.searchsorted(
+                lines.stops
+            ) - 1 > sentences.starts.searchsorted(lines.starts)
+            for starts, stops, own in (sentences, (each[several] for each in lines)):
+                keys += [own, self.by_terms(starts, stops)]
+                documents += 2 * [document[starts]]
+            keys += [self.openings, self.rows.keys]
+            documents += [document[sentences.starts], document[self.rows.starts]]
         every = np.concatenate(documents)
         counted = np.append(distinct, False)[every]
         return np.concatenate(keys)[counted], every[counted]
@@ -175,22 +185,19 @@ class Keys:
         return spread
 
     @cached_property
-    def _sums(self) -> tuple[Ints, Ints, Ints]:
+    def _sums(self) -> tuple[Ints, ...]:
+        """Running sums: of the tokens that a reader sees, their terms, and terms times places."""
         seen = self.flags & TARGET == 0
-        terms = self._exact * seen
-        places = np.cumsum(seen, dtype=np.uint64)
-        return terms + (self._layout >> FLAG_BITS), terms, places
+        terms, places = self._exact * seen, np.cumsum(seen, dtype=np.uint64)
+        return np.append(np.uint64(0), places), *(
+            np.append(np.uint64(0), each.cumsum()) for each in (terms, terms * places)
+        )
 
     def _as_written(self, flag: int) -> Spans:
         bounds = self.bounds(flag)
-        starts, (written, terms, places) = bounds[:-1], self._sums
-        # Weighing each term by its place tells "dog bites man" from "man bites dog".
-        sums = [np.add.reduceat(each, starts) for each in (written, terms, terms * places)]
-        return Spans(
-            starts,
-            bounds[1:],
-            key_of(mixed(sums[0] + (sums[2] - sums[1] * places[starts]) * _BASE)),
-        )
+        starts, stops = bounds[:-1], bounds[1:]
+        written = np.add.reduceat(self._layout >> FLAG_BITS, starts, dtype=np.uint64)
+        return Spans(starts, stops, key_of(mixed(self.by_terms(starts, stops) + written)))
 
 
 def windows[T: np.generic](values: NDArray[T]) -> list[NDArray[T]]:

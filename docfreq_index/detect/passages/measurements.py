@@ -125,10 +125,14 @@ def _own_tokens(pieces: Pieces, blocks: _Blocks) -> tuple[Ints, Ints]:
 def _variants(pieces: Pieces) -> tuple[Floats, Floats]:
     """How often a sentence that opens so goes on otherwise, and its terms are written otherwise."""
     keys, table, copies = pieces.keys, pieces.table, pieces.copies
-    opening = table.at(table.find(keys.openings(pieces.starts)))
+    sentence = keys.bounds(SENTENCE).searchsorted(pieces.starts, "right") - 1
+    opening = table.at(table.find(keys.openings))[sentence]
     opening *= keys.flags[pieces.starts] & SENTENCE > 0
-    least = pieces.each(np.minimum, pieces.run_copies[pieces.tokens]) * (pieces.kind == Kind.WHOLE)
-    return 1 - copies / np.maximum(opening, copies), 1 - copies / np.maximum(least, copies)
+    same_terms = table.at(table.find(keys.by_terms(pieces.starts, pieces.stops)))
+    any_numbers = pieces.each(np.minimum, pieces.run_copies[pieces.tokens])
+    any_numbers *= pieces.each(np.maximum, keys.is_number[pieces.tokens])
+    alike = np.maximum(same_terms, any_numbers) * (pieces.kind == Kind.WHOLE)
+    return 1 - copies / np.maximum(opening, copies), 1 - copies / np.maximum(alike, copies)
 
 
 def _half_at(scale: int, tokens: Ints) -> Floats:

@@ -15,6 +15,7 @@ STEP = 1.5  # a passage ends where its neighbour has this many times more copies
 CONSTANT = 0.9  # of a passage's copies must have a word or a number, or else it is a value
 
 _ANSWER = 6  # tokens: a line no longer than this, under a label, may be a form's value
+_FORM = 60  # tokens: a longer stretch of short lines is a menu, whose items differ in copies too
 _SENTENCE = 20  # tokens: a longer one, in unbroken text, may have a menu run into it
 _LOCK = 0.5  # of the documents with the rarer of two words have the pair, if it is a label
 _PAIR_FLOORS = 3  # two words meet by chance far more easily than four
@@ -121,12 +122,15 @@ class Pieces:
         return np.asarray(inside & ~apart & (self.chain <= _ANSWER))
 
     def _answers_a_label(self) -> Bools:
-        """The short pieces right under a label that often has something else under it."""
-        is_label = self.keys.flags[self.starts] & LABEL > 0
-        under = np.roll(is_label, 1) & (self.starts == np.roll(self.stops, 1))
-        under &= self.keys.flags[self.starts] & PAGE == 0
-        rarer = self.copies < CONSTANT * np.roll(self.copies, 1)
-        return np.asarray(under & rarer & ~is_label & (self.sizes <= _ANSWER))
+        """The short pieces after a commoner one that is marked as a label, or before another."""
+        flags = self.keys.flags[self.starts]
+        is_label = flags & LABEL > 0
+        follows = (self.starts == np.roll(self.stops, 1)) & (flags & PAGE == 0)
+        under = follows & (self.copies < CONSTANT * np.roll(self.copies, 1))
+        over = ~np.roll(follows, -1) | (self.copies < CONSTANT * np.roll(self.copies, -1))
+        over &= ~self.keys.unbroken[self.starts] & (self.chain <= _FORM)
+        in_a_slot = under & (np.roll(is_label, 1) | over)
+        return np.asarray(in_a_slot & ~is_label & (self.sizes <= _ANSWER))
 
     def _fills_a_gap(self) -> Bools:
         """A word or two that some copies lack, between two that all have."""
