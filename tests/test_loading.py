@@ -52,7 +52,7 @@ def test_an_index_is_fitted_only_when_its_own_analysis_will_not_serve(folder, co
                 writer.add_document(id=corpus.ids[row], text=corpus.texts[row])
         analysis = load_analysis([folder], Settings(**changes))
         assert analysis.settings.protect == ("acme",)
-        return analysis.n_documents
+        return analysis.matcher.n_documents
 
     ix = open_index(folder)
     ix.analyze(protect="acme")
