@@ -62,15 +62,15 @@ def experiment(
     from docfreq_index.experiment.saving import check_unused
     from docfreq_index.loading import load_counts
     from docfreq_index.sources import read_qrels, read_queries
-    from docfreq_index.sources.judgments import beir_files
+    from docfreq_index.sources.judgments import judgment_files
 
     if output:
         check_unused(output)
     flags = {"measures": measure, "depth": depth, "leave_out_own": leave_out_own}
     planned = Plan.load(plan) if plan else Plan()
     planned = planned.replace(**{key: value for key, value in flags.items() if value})
-    if not queries and (beir := beir_files(sources[0])):
-        queries, qrels = beir[0], qrels or beir[1]
+    if not queries and (found := judgment_files(sources[0])):
+        queries, qrels = found[0], qrels or found[1]
         log.info("Using %s and %s.", queries, qrels)
     if qrels and not queries:
         raise InputError("--qrels needs the queries that it judges: give --queries FILE")

@@ -72,11 +72,11 @@ def read_words(path: str | os.PathLike[str], encoding: str | None = None) -> lis
     return list(dict.fromkeys(word for word in words if word and not word.startswith("#")))
 
 
-def beir_files(folder: str | os.PathLike[str]) -> tuple[Path, Path] | None:
-    """A BEIR folder's queries and judgments: of the test split, or else the dev or train one."""
-    queries = sorted(Path(folder).glob("queries.jsonl*"))
-    splits = (Path(folder).glob(f"qrels/{split}.tsv*") for split in ("test", "dev", "train"))
-    qrels = [path for split in splits for path in sorted(split)]
+def judgment_files(folder: str | os.PathLike[str]) -> tuple[Path, Path] | None:
+    """A folder's `queries.*` and `qrels.*`, or else BEIR's test, dev or train judgments."""
+    queries = sorted(Path(folder).glob("queries.*"))
+    patterns = "qrels.*", *(f"qrels/{split}.tsv*" for split in ("test", "dev", "train"))
+    qrels = [path for pattern in patterns for path in sorted(Path(folder).glob(pattern))]
     return (queries[0], qrels[0]) if queries and qrels else None
 
 

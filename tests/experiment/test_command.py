@@ -94,6 +94,13 @@ def test_a_beir_folder(run, corpus, queries, qrels, result, tmp_path):
     assert json.loads(run("experiment", tmp_path, "--format", "json").out)["systems"] == result.rows
 
 
+def test_a_folder_with_queries_and_judgments(run, files, result, tmp_path):
+    (folder := tmp_path / "collection").mkdir()
+    for name, file in zip(("docs.jsonl", "queries.tsv", "qrels.txt"), files[::2], strict=True):
+        (folder / name).write_bytes(file.read_bytes())
+    assert json.loads(run("experiment", folder, "--format", "json").out)["systems"] == result.rows
+
+
 def test_an_index_gives_what_its_documents_do(run, files, result, tmp_path):
     run("index", files[0], tmp_path / "index")
     outcome = run("experiment", tmp_path / "index", *files[1:], "--format", "json")

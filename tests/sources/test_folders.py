@@ -6,7 +6,7 @@ import pytest
 from docfreq_index.errors import InputError, SettingsError
 from docfreq_index.settings import Settings
 from docfreq_index.sources import Document, read_documents
-from docfreq_index.sources.judgments import beir_files
+from docfreq_index.sources.judgments import judgment_files
 from docfreq_index.sources.markup import Page
 from tests.sources.files import fill
 
@@ -43,8 +43,8 @@ def test_a_beir_folder(tmp_path):
         "README.md": "About",
     }
     assert list(read_documents(fill(tmp_path, files))) == [Document("d", "x", "t")]
-    assert beir_files(tmp_path) == (tmp_path / "queries.jsonl", tmp_path / "qrels/test.tsv")
-    assert beir_files(tmp_path / "qrels") is None
+    assert judgment_files(tmp_path) == (tmp_path / "queries.jsonl", tmp_path / "qrels/test.tsv")
+    assert judgment_files(tmp_path / "qrels") is None
 
 
 def test_two_folders_may_hold_the_same_names(tmp_path, monkeypatch):

@@ -62,8 +62,8 @@ class FieldView:
         if (known := self._statistics.get(term)) is None:
             df = self.df(term)
             known = TermStatistics(df, df, 0)
-            if self.is_discounted(term):
-                _, discounts, real = self.marks_of(self._reader).marked(term)[1]
+            _, discounts, real = self.marks_of(self._reader).marked(term)[1]
+            if len(discounts):
                 sums = (
                     float(each.sum(dtype=float)) for each in (discounts, np.minimum(discounts, 1))
                 )

@@ -94,6 +94,7 @@ class JoinedMarks:
 
     def __init__(self, parts: list[tuple[Marks, int]]) -> None:
         self._parts = parts
+        self._last: tuple[bytes, tuple[Ints, Discounted]] | None = None  # scoring asks twice
 
     @cached_property
     def lengths(self) -> Ints:
@@ -101,19 +102,16 @@ class JoinedMarks:
 
     def marked(self, term: bytes) -> tuple[Ints, Discounted]:
         """The documents in which a term is discounted, and by how much."""
-        held = [(m, m._stretches[term], start) for m, start in self._parts if term in m]
-        return _joined([m.documents[at] + np.int64(start) for m, at, start in held]), Discounted(
-            _joined([m.counts[at] for m, at, _ in held]),
-            _joined([m.discounts[at] for m, at, _ in held]),
-            _joined([m.real_counts[at] for m, at, _ in held]) > 0,
-        )
+        if (last := self._last) is None or last[0] != term:
+            last = self._last = term, self._gather(term)
+        return last[1]
 
     def discounted(self, term: bytes, documents: Ints) -> Discounted:
         """A term's postings in some documents. One with no discount has a count of 1 here."""
         size = len(documents)
         postings = Discounted(np.ones(size), np.zeros(size), np.ones(size, bool))
-        if any(term in marks for marks, _ in self._parts):
-            marked, known = self.marked(term)
+        marked, known = self.marked(term)
+        if len(marked):
             chosen = among(documents, marked)
             found = marked.searchsorted(documents[chosen])
             for column, values in zip(postings, known, strict=True):
@@ -130,6 +128,14 @@ class JoinedMarks:
                     marks.edges.searchsorted(places[own] - place(start, 0), "right") % 2 == 0
                 )
         return real
+
+    def _gather(self, term: bytes) -> tuple[Ints, Discounted]:
+        held = [(m, at, start) for m, start in self._parts if (at := m._stretches.get(term))]
+        return _joined([m.documents[at] + np.int64(start) for m, at, start in held]), Discounted(
+            _joined([m.counts[at] for m, at, _ in held]),
+            _joined([m.discounts[at] for m, at, _ in held]),
+            _joined([m.real_counts[at] for m, at, _ in held]) > 0,
+        )
 
 
 def _joined(pieces: list[NDArray[Any]]) -> NDArray[Any]:
