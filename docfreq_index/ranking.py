@@ -90,8 +90,8 @@ def usual_discount(total: float | Floats, reach: float | Floats) -> Floats:
 class BM25:
     """Whoosh's BM25 for one field of a corpus, with weighted counts and lengths.
 
-    A long query takes each document's whole discount off both. A short one looks for the page that
-    is about a few words, and two things would mislead it:
+    A long query takes each document's whole discount off both, and keeps Whoosh's df. A short one
+    looks for the page that is about a few words, and two things would mislead it:
 
     - A page's own heading is often an entry of the menu too. So a count loses no more than shared
       text usually adds to that term, and the page keeps its one occurrence more.
@@ -119,9 +119,10 @@ class BM25:
         boost: float | Floats = 1
         if self.kind is Kind.WORDING:
             boost = np.where(postings.discounts > 0, 2.0, 1.0)
+        elif self.graded and self.kind is Kind.LONG:
+            tf = tf * postings.shares()
         else:
-            capped = self.graded and self.kind is Kind.SHORT
-            most = term.usual_discount if capped else np.inf
+            most = term.usual_discount if self.graded else np.inf
             tf = tf * postings.shares(most)
             # A menu's word is common as a word of the menu, and rare as a page's own or an extra.
             df = np.where(postings.real | (postings.counts > most + 0.5), term.real_df, df)

@@ -59,9 +59,9 @@ def test_under_a_hard_cut_real_hits_score_as_in_the_clean_corpus_and_the_rest_re
 @pytest.mark.parametrize(
     ("kind", "tf", "lengths", "df"),
     [
-        (Kind.LONG, [0.25, 0.5, 1], [1.25, 1.5, 1], [3, 3, 1]),
+        (Kind.LONG, [0.25, 0.5, 1], [1.25, 1.5, 1], [3, 3, 3]),
         # The discounts are 0.75 and 1.5: usually 2.25 / 1.75, and 0.75 for each document.
-        (Kind.SHORT, [0.25, 2 - 2.25 / 1.75, 1], [2, 2.25, 1.75], [3, 3, 1]),
+        (Kind.SHORT, [0.25, 2 - 2.25 / 1.75, 1], [2, 2.25, 1.75], [3, 1, 1]),
         (Kind.WORDING, [1, 2, 1], [2, 2.25, 1.75], [3, 3, 3]),
     ],
 )

@@ -5,9 +5,10 @@ occurrence in a passage that c of them share counts as
 
     (ln((N + 1) / c) / ln(N + 1)) ** POWER
 
-which is 1 for text that is the document's alone, and never quite 0. A shared passage that is no
-template is worth at least one word in all. `POWER` was chosen on the collections of
-docs/results.md, whose figures change little near this value.
+which is 1 for text that is the document's alone, and never quite 0. A passage of few words may well
+be a name, which says what its documents are about. So in one of s words, up to `LONGEST_NAME`, each
+counts at least (NAME / s) ** 2, and at most 1. Both formulas were chosen on the collections of
+docs/results.md.
 """
 
 from functools import partial
@@ -16,13 +17,17 @@ from typing import NamedTuple, Self
 import numpy as np
 import scipy.sparse as sp
 
-from docfreq_index.arrays import Bools, Floats, Ints, Sparse, owners
+from docfreq_index.arrays import Bools, Floats, Ints, Sparse, firsts, owners
 from docfreq_index.counts import Counts
 from docfreq_index.detect.matching.matcher import Match, Matcher
 from docfreq_index.parallel import map_in_threads
 
 POWER = 3
+NAME, LONGEST_NAME = 3, 7  # words
 FLOOR = 1e-6  # what an occurrence that is cut outright is worth, so that its hits stay in order
+
+_CONTENT = -2
+_NEARLY_WHOLE = 0.99  # since a discount, however small, is what marks a posting as template
 
 
 class Weights(NamedTuple):
@@ -91,20 +96,33 @@ def _graded(match: Match, matcher: Matcher, counts: Counts) -> Floats:
     documents = owners(counts.lengths)[at]
     n = matcher.n_documents + 1
     rarity = (np.log(n / np.clip(copies, 1, n - 1)) / np.log(n)) ** POWER
+    templates = match.templates[at]
+    sizes = _sizes(at, documents, np.where(cut, templates, _CONTENT))
+    as_a_name = np.where(sizes <= LONGEST_NAME, (NAME / sizes) ** 2, 0)
+    worth = np.clip(as_a_name, rarity, np.where(cut, _NEARLY_WHOLE, 1))
 
-    apart = (np.diff(at, prepend=-2) > 1) | (np.diff(documents, prepend=-1) > 0)
-    sizes = np.diff(np.flatnonzero(apart | np.diff(cut, prepend=False)), append=len(at))
-    content = np.maximum(rarity, 1 / np.repeat(sizes, sizes))
     # A document with no text of its own, such as one of many copies, is still about something.
     best = np.where(np.bincount(documents, minlength=len(counts)) < counts.lengths, 1.0, FLOOR)
-    np.maximum.at(best, documents[~cut], content[~cut])
-    content /= best[documents]
+    np.maximum.at(best, documents[~cut], worth[~cut])
     # Passages are matched whatever their numbers, so those may well be the document's own.
-    exempt = counts.is_number[columns] | _vouched_for(match.templates[at], columns, matcher, counts)
+    exempt = counts.is_number[columns] | _vouched_for(templates, columns, matcher, counts)
 
     weights = np.ones(len(match.mask))
-    weights[at] = np.where(cut, np.where(copies > 1, rarity, 0), np.where(exempt, 1, content))
+    content = np.where(exempt, 1, worth / best[documents])
+    weights[at] = np.where(cut, np.where(copies > 1, worth, 0), content)
     return weights
+
+
+def _sizes(at: Ints, documents: Ints, templates: Ints) -> Ints:
+    """For each of some tokens, the size of its passage. `templates` is `_CONTENT` for one not cut.
+
+    All that a document has of one template is one passage, though values may stand between.
+    """
+    apart = (np.diff(at, prepend=-2) > 1) | firsts(documents) | firsts(templates)
+    passages = np.where(templates == _CONTENT, _CONTENT - np.cumsum(apart), templates)
+    keys = (documents.astype(np.int64) << 32) + passages
+    _, which, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+    return np.asarray(sizes[which])
 
 
 def _vouched_for(templates: Ints, columns: Ints, matcher: Matcher, counts: Counts) -> Bools:

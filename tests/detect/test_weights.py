@@ -40,6 +40,13 @@ def test_an_unseen_document_is_weighed_with_no_fit(analysis):
     assert (weights["otters"], weights["sitemap"]) == (1, pytest.approx(rarity(150, 300)))
 
 
+@pytest.mark.parametrize(("size", "weight"), [(2, 0.99), (6, 0.25), (8, rarity(100, 200))])
+def test_a_short_passage_keeps_more_of_its_worth(size, weight):
+    line = " ".join(FOOTER.split()[:size])
+    texts = [f"{body}\n{line}" if n % 2 else body for n, body in enumerate(prose(200))]
+    assert weights_in(texts[1], analyze(texts))["acme"] == pytest.approx(weight)
+
+
 def test_batches_change_no_weight(corpus, analysis, monkeypatch):
     counts = Counts.from_texts(corpus.texts)
     whole = Weights.of(analysis.matcher, counts)
