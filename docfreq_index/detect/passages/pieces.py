@@ -129,6 +129,9 @@ class Pieces:
         under = follows & (self.copies < CONSTANT * np.roll(self.copies, 1))
         over = ~np.roll(follows, -1) | (self.copies < CONSTANT * np.roll(self.copies, -1))
         over &= ~self.keys.unbroken[self.starts] & (self.chain <= _FORM)
+        # A menu's item always has the same neighbours, which may recur elsewhere too.
+        settled = self._steady[self.starts] & np.append(self._steady, False)[self.stops]
+        over &= ~settled | (self.run_copies[self.starts] < CONSTANT * self.copies)
         in_a_slot = under & (np.roll(is_label, 1) | over)
         return np.asarray(in_a_slot & ~is_label & (self.sizes <= _ANSWER))
 
