@@ -18,10 +18,10 @@ from scipy.special import expit
 from benchmarks.labels import Labelled, corpora
 from benchmarks.shapes import CONTENT, EITHER, TEMPLATE
 from docfreq_index import Counts, Settings
+from docfreq_index.analysis.fitting import default_min_documents
 from docfreq_index.arrays import Floats, Ints
 from docfreq_index.detect import judge
 from docfreq_index.detect.corpus import Corpus
-from docfreq_index.detect.fitting import default_min_documents
 from docfreq_index.detect.grouping import Groups
 from docfreq_index.detect.method import prepare
 from docfreq_index.detect.passages.survey import Survey

@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from docfreq_index.analysis import Analysis, Suspect, Template, analyze
     from docfreq_index.counts import Counts
-    from docfreq_index.detect import Analysis, Suspect, Template, analyze
     from docfreq_index.errors import CorpusTooSmallError, DocfreqError, InputError
     from docfreq_index.models import PolyaMixture
     from docfreq_index.settings import Settings
@@ -28,7 +28,7 @@ __all__ = [
 
 # Names load on first use, so that importing the package does not pay for scipy.
 _HOMES = {
-    "Analysis": "detect",
+    "Analysis": "analysis",
     "CorpusTooSmallError": "errors",
     "Counts": "counts",
     "Document": "sources",
@@ -36,9 +36,9 @@ _HOMES = {
     "DocfreqError": "errors",
     "PolyaMixture": "models",
     "Settings": "settings",
-    "Suspect": "detect",
-    "Template": "detect",
-    "analyze": "detect",
+    "Suspect": "analysis",
+    "Template": "analysis",
+    "analyze": "analysis",
     "read_documents": "sources",
 }
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from docfreq_index.detect import Analysis
+from docfreq_index.analysis import Analysis
 from docfreq_index.errors import InputError
 
 _RUN = 6  # terms

@@ -13,9 +13,9 @@ from typing import Any, Self
 import msgspec
 
 from docfreq_index import parallel
+from docfreq_index.analysis import Analysis, analyze
+from docfreq_index.analysis.fitting import Fit, fit_stream
 from docfreq_index.counts import Counts
-from docfreq_index.detect import Analysis, analyze
-from docfreq_index.detect.fitting import Fit, fit_stream
 from docfreq_index.errors import InputError, NoTextError, SettingsError
 from docfreq_index.settings import FIELDS, FILTERING, LIMITS, WORD_LISTS, Settings
 from docfreq_index.sources import Document

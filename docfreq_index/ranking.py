@@ -10,9 +10,9 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
+from docfreq_index.analysis.weights import FLOOR, Weights
 from docfreq_index.arrays import Bools, Floats, Ints, Sparse, offsets, ranges
 from docfreq_index.counts import Counts
-from docfreq_index.detect.weights import FLOOR, Weights
 from docfreq_index.errors import InputError
 from docfreq_index.parallel import map_in_threads
 from docfreq_index.text import Tokens

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import FunctionType
 
 PAGE = Path(__file__).with_name("api.md")
-PARTS = "loading sources text counts models detect whoosh experiment export report"
+PARTS = "loading sources text counts models analysis detect whoosh experiment export report"
 MEMBERS = FunctionType | classmethod | staticmethod | property | cached_property
 PLUGINS = ("docfreq_langchain", "docfreq_sklearn", "docfreq_sqlite")
 MODULES = ("docfreq_index", *(f"docfreq_index.{part}" for part in PARTS.split()), *PLUGINS)

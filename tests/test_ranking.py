@@ -7,7 +7,7 @@ import pytest
 import scipy.sparse as sp
 
 from docfreq_index import Counts, analyze
-from docfreq_index.detect.weights import Weights
+from docfreq_index.analysis.weights import Weights
 from docfreq_index.ranking import Intent, Kind, Ranker, demoted
 
 

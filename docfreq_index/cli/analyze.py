@@ -12,7 +12,7 @@ from docfreq_index.cli.overwriting import is_analysis, replace_only, spare
 from docfreq_index.settings import Settings
 
 if TYPE_CHECKING:
-    from docfreq_index.detect import Analysis, Template
+    from docfreq_index.analysis import Analysis, Template
 
 _SCREENFUL = 6  # templates
 _JSON_VERSION = 1

@@ -17,7 +17,7 @@ from docfreq_index.settings import Settings
 if TYPE_CHECKING:
     from rich.text import Text
 
-    from docfreq_index.detect import Analysis, Explanation, Template
+    from docfreq_index.analysis import Analysis, Explanation, Template
     from docfreq_index.loading import Corpus
 
 _SAMPLES = 3  # documents shown for a template

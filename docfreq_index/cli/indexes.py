@@ -10,7 +10,7 @@ from docfreq_index.cli.output import printable, show, show_json
 from docfreq_index.phrasing import percent
 
 if TYPE_CHECKING:
-    from docfreq_index.detect import Analysis
+    from docfreq_index.analysis import Analysis
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a Whoosh index.")]
 Row = dict[str, Any]

@@ -7,7 +7,7 @@ from docfreq_index.cli.output import console, printable, show
 from docfreq_index.phrasing import counted, one_line, percent
 
 if TYPE_CHECKING:
-    from docfreq_index.detect import Analysis, Template
+    from docfreq_index.analysis import Analysis, Template
 
 _INDENT = "    "
 

@@ -55,7 +55,7 @@ def strip(
     ] = None,
 ) -> None:
     """Write the same records, with their template text cut out."""
-    from docfreq_index.detect.analysis import what_is_missed
+    from docfreq_index.analysis.analysis import what_is_missed
     from docfreq_index.drift import drift
     from docfreq_index.loading import Corpus
     from docfreq_index.stripping import Stripper

@@ -21,7 +21,7 @@ def suspects(
     ] = None,
 ) -> None:
     """List the terms that have evidence against them, the most suspect first."""
-    from docfreq_index.detect import Suspect
+    from docfreq_index.analysis import Suspect
     from docfreq_index.loading import load_analysis
 
     analysis = load_analysis(sources, settings)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from docfreq_index.analysis import Analysis
 from docfreq_index.counts import Counts
-from docfreq_index.detect import Analysis
 
 PAGE = 10
 _COMMON_WORDS, _TEMPLATE_WORDS = 500, 200

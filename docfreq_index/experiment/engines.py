@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docfreq_index.analysis import Analysis, analyze
+from docfreq_index.analysis.titles import Affixes
+from docfreq_index.analysis.weights import Weights
 from docfreq_index.arrays import Floats, Ints
 from docfreq_index.counts import Counts
-from docfreq_index.detect import Analysis, analyze
-from docfreq_index.detect.titles import Affixes
-from docfreq_index.detect.weights import Weights
 from docfreq_index.experiment.plan import Filter, System
 from docfreq_index.ranking import Intent, Ranker, Weigh, demoted, intents
 from docfreq_index.settings import FILTERING, Settings

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import Any
 
 from docfreq_index import progress
+from docfreq_index.analysis import Analysis
 from docfreq_index.counts import Counts
-from docfreq_index.detect import Analysis
 from docfreq_index.errors import CorpusTooSmallError, InputError, SettingsError
 from docfreq_index.experiment.changes import trial_words
 from docfreq_index.experiment.engines import Engine, Fits, Run

@@ -8,7 +8,7 @@ from typing import Literal
 
 import msgspec
 
-from docfreq_index.detect import Analysis
+from docfreq_index.analysis import Analysis
 from docfreq_index.errors import InputError
 from docfreq_index.export.hosts import HOSTS, check_format
 from docfreq_index.export.verdicts import Use, judge

@@ -4,7 +4,7 @@ import json
 import logging
 from collections.abc import Iterable, Sequence
 
-from docfreq_index.detect import Analysis
+from docfreq_index.analysis import Analysis
 from docfreq_index.export.hosts import HOSTS, check_format
 from docfreq_index.export.verdicts import judge, protected
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docfreq_index.analysis import Analysis
 from docfreq_index.arrays import Bools, Ints, offsets
-from docfreq_index.detect import Analysis
 from docfreq_index.errors import InputError, NoTextError
 from docfreq_index.export.hosts import HOSTS, Host
 from docfreq_index.parallel import batched

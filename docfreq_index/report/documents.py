@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docfreq_index.detect import Matcher, Template
+from docfreq_index.analysis import Template
+from docfreq_index.detect import Matcher
 from docfreq_index.parallel import batched
 from docfreq_index.sources import Document
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from docfreq_index.detect import Analysis
+from docfreq_index.analysis import Analysis
 
 _NAME_TERMS, _ENTRY_TERMS = 3, 12
 

@@ -13,8 +13,8 @@ import jinja2
 from plotly.offline import get_plotlyjs
 
 from docfreq_index import progress
+from docfreq_index.analysis import Analysis
 from docfreq_index.counts import Counts
-from docfreq_index.detect import Analysis
 from docfreq_index.errors import InputError
 from docfreq_index.phrasing import counted, one_line, percent
 from docfreq_index.report.documents import packed, shown_documents

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from docfreq_index.analysis import Analysis
 from docfreq_index.arrays import Floats, Ints
 from docfreq_index.counts import Counts
-from docfreq_index.detect import Analysis
 from docfreq_index.models import Histograms, NegativeBinomial
 from docfreq_index.models.polya_corpus import fit_corpus
 from docfreq_index.report import figures

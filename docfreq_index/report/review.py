@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from docfreq_index.detect import Analysis, Template
+from docfreq_index.analysis import Analysis, Template
 from docfreq_index.phrasing import one_line, percent
 from docfreq_index.report.labels import Label
 from docfreq_index.report.stoplist import stoplist_data

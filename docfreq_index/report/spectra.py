@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from docfreq_index.analysis.explanation import Explanation
+from docfreq_index.analysis.tally import LAST_K
 from docfreq_index.arrays import Floats, Ints
-from docfreq_index.detect.explanation import Explanation
-from docfreq_index.detect.tally import LAST_K
 from docfreq_index.models import BetaBinomial, Histograms, Katz, NegativeBinomial, Poisson
 from docfreq_index.models.term_model import TermModel
 from docfreq_index.report import figures

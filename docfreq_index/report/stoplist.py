@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from docfreq_index.analysis import Analysis
 from docfreq_index.arrays import Ints, Sparse
-from docfreq_index.detect import Analysis
 
 
 def stoplist_data(analysis: Analysis, tickable: Collection[int]) -> dict[str, Any]:

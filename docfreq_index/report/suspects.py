@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from docfreq_index.analysis import Analysis, Suspect
 from docfreq_index.counts import Counts
-from docfreq_index.detect import Analysis, Suspect
 from docfreq_index.models import Histograms
 from docfreq_index.phrasing import percent
 from docfreq_index.report.figures import Figure

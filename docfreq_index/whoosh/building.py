@@ -22,10 +22,10 @@ from whoosh import fields, index
 from whoosh.filedb.filestore import FileStorage
 
 from docfreq_index import progress
+from docfreq_index.analysis import Analysis, analyze
+from docfreq_index.analysis.titles import Affixes
 from docfreq_index.arrays import Ints
 from docfreq_index.counts import Counts
-from docfreq_index.detect import Analysis, analyze
-from docfreq_index.detect.titles import Affixes
 from docfreq_index.errors import CorpusTooSmallError, InputError
 from docfreq_index.parallel import at_once
 from docfreq_index.settings import Settings

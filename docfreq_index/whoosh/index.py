@@ -10,9 +10,9 @@ from whoosh import index
 from whoosh.filedb.filestore import FileStorage
 
 from docfreq_index import detect
+from docfreq_index.analysis import Analysis
+from docfreq_index.analysis.titles import Affixes
 from docfreq_index.counts import Counts
-from docfreq_index.detect import Analysis
-from docfreq_index.detect.titles import Affixes
 from docfreq_index.errors import CorpusTooSmallError, InputError, NoTextError
 from docfreq_index.ranking import Mode, check_mode
 from docfreq_index.settings import WORD_LISTS, Settings

@@ -4,7 +4,7 @@ from typing import Any
 
 from whoosh.analysis import StopFilter
 
-from docfreq_index.detect import Analysis
+from docfreq_index.analysis import Analysis
 
 
 def stop_filter(analysis: Analysis, min_share: float | None = None) -> Any:

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from docfreq_index import Counts
-from docfreq_index.detect import fitting
+from docfreq_index.analysis import fitting
 from tests.corpora import FOOTER, NOTICE, prose, write_jsonl
 
 

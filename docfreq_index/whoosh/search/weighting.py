@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from whoosh.scoring import BM25F, BaseScorer, MultiWeighting
 
+from docfreq_index.analysis.weights import FLOOR
 from docfreq_index.arrays import Floats, Ints
-from docfreq_index.detect.weights import FLOOR
 from docfreq_index.ranking import BM25, Discounted, Kind, TermStatistics, usual_discount
 from docfreq_index.whoosh.store.analysed_fields import Weighed
 from docfreq_index.whoosh.store.blocks import BlockReader, Entry

@@ -6,11 +6,11 @@ from typing import Any, Self
 
 import numpy as np
 
+from docfreq_index.analysis.titles import Affixes
+from docfreq_index.analysis.weights import Weights
 from docfreq_index.arrays import Ints
 from docfreq_index.counts import Counts
 from docfreq_index.detect import Matcher
-from docfreq_index.detect.titles import Affixes
-from docfreq_index.detect.weights import Weights
 from docfreq_index.text import as_analyzer
 from docfreq_index.whoosh.store.postings import Postings
 from docfreq_index.whoosh.store.stored_text import lay_out, template_ngrams

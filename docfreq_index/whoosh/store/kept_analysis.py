@@ -13,9 +13,10 @@ from typing import IO, Any, Literal, get_args
 import numpy as np
 from whoosh.filedb.filestore import FileStorage
 
+from docfreq_index.analysis import Analysis
+from docfreq_index.analysis.titles import Affixes
 from docfreq_index.arrays import Ints
-from docfreq_index.detect import Analysis, Matcher
-from docfreq_index.detect.titles import Affixes
+from docfreq_index.detect import Matcher
 from docfreq_index.errors import DocfreqError
 from docfreq_index.storage import Format
 from docfreq_index.whoosh.store.analysed_fields import Ngrams, Prose, Seen, Title, Weighed

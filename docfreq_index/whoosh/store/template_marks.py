@@ -8,9 +8,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from docfreq_index.analysis.weights import Weights
 from docfreq_index.arrays import Bools, Floats, Ints, offsets, owners
 from docfreq_index.counts import Counts
-from docfreq_index.detect.weights import Weights
 from docfreq_index.ranking import Discounted
 from docfreq_index.storage import Format
 from docfreq_index.whoosh.store.files import Files

@@ -10,16 +10,16 @@ from typing import Any, Self
 import msgspec
 import numpy as np
 
+from docfreq_index.analysis.explanation import Explanation
+from docfreq_index.analysis.listing import Suspect, Template, list_suspects, list_templates
+from docfreq_index.analysis.tally import Tally
+from docfreq_index.analysis.weights import Weights
 from docfreq_index.arrays import Bools, Sparse
 from docfreq_index.counts import Counts
 from docfreq_index.counts.words import term_for
 from docfreq_index.detect.corpus import divided
-from docfreq_index.detect.explanation import Explanation
 from docfreq_index.detect.findings import Findings
 from docfreq_index.detect.matching.matcher import Match, Matcher
-from docfreq_index.detect.results import Suspect, Template, list_suspects, list_templates
-from docfreq_index.detect.tally import Tally
-from docfreq_index.detect.weights import Weights
 from docfreq_index.errors import SettingsError
 from docfreq_index.parallel import map_in_threads
 from docfreq_index.phrasing import counted, percent

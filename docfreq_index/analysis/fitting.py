@@ -9,15 +9,15 @@ from typing import Any, Self, cast, get_args
 
 import numpy as np
 
+from docfreq_index.analysis.analysis import Analysis, fewest_findable
+from docfreq_index.analysis.tally import Tally
 from docfreq_index.counts import Counts
 from docfreq_index.counts.headings import DocumentLike
 from docfreq_index.detect import method
-from docfreq_index.detect.analysis import Analysis, fewest_findable
 from docfreq_index.detect.baselines import lines
 from docfreq_index.detect.corpus import FEWEST_DOCUMENTS, Corpus
 from docfreq_index.detect.findings import Findings, Method
 from docfreq_index.detect.matching.matcher import Matcher
-from docfreq_index.detect.tally import Tally
 from docfreq_index.errors import CorpusTooSmallError, InputError, SettingsError, did_you_mean
 from docfreq_index.settings import AnalyzerName, Settings
 from docfreq_index.sources import Document
@@ -138,7 +138,7 @@ def _method(name: str, corpus: Corpus) -> tuple[Method, bool]:
     if name in whole and (corpus.has_order or name not in _OF_A_SAMPLE):
         return partial(whole[name], corpus), False
     if name in _OF_A_SAMPLE:
-        return import_module(f"{__package__}.{_OF_A_SAMPLE[name]}").find, True
+        return import_module(f"docfreq_index.detect.{_OF_A_SAMPLE[name]}").find, True
     from importlib.metadata import entry_points
 
     plugins = entry_points(group="docfreq_index.methods")

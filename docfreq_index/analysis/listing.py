@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 import scipy.sparse as sp
 
+from docfreq_index.analysis.tally import Tally
 from docfreq_index.arrays import Bools, Sparse
 from docfreq_index.detect.findings import Description, Findings, Flag, Measurement
 from docfreq_index.detect.matching.matcher import Matcher, Status
-from docfreq_index.detect.tally import Tally
 
 Kind = Literal["wording", "value", "odd"]
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from docfreq_index import Counts, analyze
-from docfreq_index.detect.titles import Affixes
-from docfreq_index.detect.weights import Weights
+from docfreq_index.analysis.titles import Affixes
+from docfreq_index.analysis.weights import Weights
 from docfreq_index.sources import Document
 from tests.corpora import FOOTER, HEADER, prose
 

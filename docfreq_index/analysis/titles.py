@@ -12,11 +12,11 @@ from typing import Self
 import numpy as np
 import scipy.sparse as sp
 
+from docfreq_index.analysis.analysis import Analysis
+from docfreq_index.analysis.weights import Weights, matrix_of
 from docfreq_index.arrays import Ints, Sparse, offsets, owners, ranges
 from docfreq_index.counts import Counts
 from docfreq_index.counts.hashing import mixed
-from docfreq_index.detect.analysis import Analysis
-from docfreq_index.detect.weights import Weights, matrix_of
 
 _NEARLY_ALL = 0.8
 _LONGEST = 16  # terms

@@ -5,11 +5,11 @@ from typing import Self
 
 import numpy as np
 
+from docfreq_index.analysis.listing import Suspect
+from docfreq_index.analysis.tally import LAST_K, Tally
 from docfreq_index.arrays import Floats, Ints
 from docfreq_index.detect.findings import Findings
 from docfreq_index.detect.matching.matcher import Matcher
-from docfreq_index.detect.results import Suspect
-from docfreq_index.detect.tally import LAST_K, Tally
 from docfreq_index.models import Katz
 from docfreq_index.phrasing import percent
 
