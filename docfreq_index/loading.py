@@ -41,7 +41,7 @@ type Plugin = Callable[[str, Settings], Iterable[Mapping[str, Any]] | Counts | N
 
 def load_counts(sources: Sources, settings: Settings, order: bool = True) -> Counts:
     """An index's own counts, or those of the documents."""
-    return Corpus(sources, settings).counts(order)
+    return Inputs(sources, settings).counts(order)
 
 
 def load_analysis(
@@ -52,7 +52,7 @@ def load_analysis(
     The documents need not fit in memory. `scheduler` is a Dask client, or its scheduler's address.
     """
     with parallel.using(scheduler):
-        return Corpus(sources, settings or Settings()).analysis()
+        return Inputs(sources, settings or Settings()).analysis()
 
 
 def save_stripped(
@@ -66,11 +66,11 @@ def save_stripped(
 ) -> None:
     """Write the same records with their template text cut out. `settings` say how to read them."""
     with parallel.using(scheduler):
-        batches = Corpus(sources, settings or Settings()).batches()
+        batches = Inputs(sources, settings or Settings()).batches()
         save_batches(Stripper(analysis.matcher, template_field).strip(batches), Path(output))
 
 
-class Corpus:
+class Inputs:
     """Several sources as one. They are looked up once, and can then be read many times."""
 
     def __init__(self, sources: Sources, settings: Settings) -> None:

@@ -3,7 +3,7 @@ from whoosh import fields, index
 
 from docfreq_index import loading
 from docfreq_index.errors import InputError, SettingsError
-from docfreq_index.loading import Corpus, load_analysis, load_counts
+from docfreq_index.loading import Inputs, load_analysis, load_counts
 from docfreq_index.settings import Settings
 from docfreq_index.whoosh import open_index
 
@@ -40,7 +40,7 @@ def test_what_a_saved_analysis_cannot_do(saved):
 
 def test_an_index_gives_its_counts_and_stored_text(folder, corpus):
     assert load_counts([folder], Settings()).ids == corpus.ids[:60]
-    assert [each.text for each in Corpus(folder, Settings()).documents()] == corpus.texts[:60]
+    assert [each.text for each in Inputs(folder, Settings()).documents()] == corpus.texts[:60]
     with pytest.raises(SettingsError, match="not indexed with the stemming analyzer"):
         load_counts([folder], Settings(analyzer="stemming"))
 

@@ -12,7 +12,7 @@ import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from docfreq_index.arrays import Ints
-from docfreq_index.detect.corpus import Batch
+from docfreq_index.detect.corpus import CountedBatch
 from docfreq_index.detect.matching.matcher import Matcher, Occurrences
 from docfreq_index.text.tokens import Vocabulary
 
@@ -46,7 +46,7 @@ class Tally:
         return np.asarray(self.spectrum.sum(axis=1))
 
     @classmethod
-    def of(cls, matcher: Matcher, batch: Batch) -> Self:
+    def of(cls, matcher: Matcher, batch: CountedBatch) -> Self:
         counts, passages = batch.counts, matcher.rules.passages
         has_layout = counts.layout is not None
         if passages and counts.order is not None and passages.has_layout == has_layout:

@@ -35,9 +35,9 @@ def analyze(
     ] = "table",
 ) -> None:
     """Find the templates of a corpus, and sum them up."""
-    from docfreq_index.loading import Corpus
+    from docfreq_index.loading import Inputs
 
-    corpus = Corpus(sources, settings)
+    corpus = Inputs(sources, settings)
     spare(corpus.paths(), output)
     replace_only("a saved analysis", is_analysis, output)
     analysis = corpus.analysis()

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
     from docfreq_index.analysis import Analysis, Explanation, Template
-    from docfreq_index.loading import Corpus
+    from docfreq_index.loading import Inputs
 
 _SAMPLES = 3  # documents shown for a template
 _CONTEXT, _LONGEST_MARK = 70, 200  # characters
@@ -40,11 +40,11 @@ def explain(
     ] = None,
 ) -> None:
     """Give the reasons for the verdict on a term or a template, or mark a document's cuts."""
-    from docfreq_index.loading import Corpus
+    from docfreq_index.loading import Inputs
 
     if [term, template, doc].count(None) != 2:
         raise InputError("give one of a TERM, --template NAME and --doc ID")
-    with Corpus([source], settings).rereadable() as corpus:
+    with Inputs([source], settings).rereadable() as corpus:
         if term is not None:
             _show_term(corpus.analysis().explain(term))
         elif template is not None:
@@ -81,7 +81,7 @@ def _show_document(text: str, analysis: Analysis) -> None:
     note(f"{share} of this document's tokens are cut, shown ⟦so⟧.")
 
 
-def _show_templates(entry: str, corpus: Corpus) -> None:
+def _show_templates(entry: str, corpus: Inputs) -> None:
     """The template of that name, or else all that `disable` would take the entry to mean."""
     analysis = corpus.analysis()
     names = analysis.matcher.rules.names
@@ -137,7 +137,7 @@ def _show_quotation(template: Template, analysis: Analysis) -> None:
     show("")
 
 
-def _show_carriers(template: Template, analysis: Analysis, corpus: Corpus) -> None:
+def _show_carriers(template: Template, analysis: Analysis, corpus: Inputs) -> None:
     """A few documents from all over the corpus, with the template in its place if there is text."""
     ids = template.documents[:: -(-len(template.documents) // _SAMPLES)]
     texts = {}

@@ -26,10 +26,10 @@ def index(
     ] = False,
 ) -> None:
     """Build a Whoosh index, and keep an analysis of its templates with it."""
-    from docfreq_index.loading import Corpus
+    from docfreq_index.loading import Inputs
     from docfreq_index.whoosh import build_index
 
-    documents = Corpus(sources, settings).documents()
+    documents = Inputs(sources, settings).documents()
     ix = build_index(
         documents, folder, settings, remove_templates=remove_templates, overwrite=overwrite
     )

@@ -13,7 +13,7 @@ from docfreq_index.errors import NoTextError
 from docfreq_index.settings import Settings
 
 if TYPE_CHECKING:
-    from docfreq_index.loading import Corpus
+    from docfreq_index.loading import Inputs
     from docfreq_index.sources import Document
 
 
@@ -31,14 +31,14 @@ def report(
     ] = False,
 ) -> None:
     """Write an HTML page on which to see the templates, and to review them."""
-    from docfreq_index.loading import Corpus, load_analysis
+    from docfreq_index.loading import Inputs, load_analysis
     from docfreq_index.report import write_report
 
     saved = load_analysis([using], settings) if using else None
     if saved:
         made = saved.settings
         settings = settings.replace(analyzer=made.analyzer, parts_of_speech=made.parts_of_speech)
-    corpus = Corpus(sources, settings)
+    corpus = Inputs(sources, settings)
     spare([*corpus.paths(), *([Path(using)] if using else [])], output)
     replace_only("a report", is_report, output)
     title = ", ".join("Standard input" if name == "-" else Path(name).name for name in sources[:3])
@@ -52,7 +52,7 @@ def report(
     note(f"Wrote {output}.")
 
 
-def _documents(corpus: Corpus) -> Iterator[Document]:
+def _documents(corpus: Inputs) -> Iterator[Document]:
     try:
         yield from corpus.documents()
     except NoTextError as error:

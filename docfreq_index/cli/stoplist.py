@@ -67,12 +67,12 @@ def stoplist(
     """Print the words that are safe to drop everywhere, or check a list of them."""
     from docfreq_index.export import check_stoplist, export_stoplist
     from docfreq_index.export.audit import read_stoplist
-    from docfreq_index.loading import Corpus, load_analysis
+    from docfreq_index.loading import Inputs, load_analysis
 
     if check and (with_stop_words or format.startswith("weights")):
         raise SettingsError("--check takes a list of words: no weights, and no --with-stop-words")
     listed = read_stoplist(check) if check else []
-    with Corpus(sources, settings).rereadable() as corpus:
+    with Inputs(sources, settings).rereadable() as corpus:
         analysis = load_analysis([using], settings) if using else corpus.analysis()
         note(analysis.summary())
         texts = (document.text for document in corpus.documents())

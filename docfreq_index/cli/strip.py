@@ -19,7 +19,7 @@ from docfreq_index.errors import InputError
 from docfreq_index.settings import Settings
 
 if TYPE_CHECKING:
-    from docfreq_index.loading import Corpus
+    from docfreq_index.loading import Inputs
     from docfreq_index.sources.batch import Batch
 
 type Writer = Callable[[Iterable[Batch]], None]
@@ -57,11 +57,11 @@ def strip(
     """Write the same records, with their template text cut out."""
     from docfreq_index.analysis.analysis import what_is_missed
     from docfreq_index.drift import drift
-    from docfreq_index.loading import Corpus
+    from docfreq_index.loading import Inputs
     from docfreq_index.stripping import Stripper
 
-    corpus = Corpus(sources, settings)
-    saved = Corpus([using], settings) if using else None
+    corpus = Inputs(sources, settings)
+    saved = Inputs([using], settings) if using else None
     write: Writer
     if output and names_folder(output):
         write = _folder_writer(corpus, sources, Path(output), format, template_field)
@@ -96,7 +96,7 @@ def _write_table(path: Path | None, jsonl: bool, batches: Iterable[Batch]) -> No
 
 
 def _folder_writer(
-    corpus: Corpus, sources: list[str], folder: Path, format: str, template_field: str | None
+    corpus: Inputs, sources: list[str], folder: Path, format: str, template_field: str | None
 ) -> Writer:
     """Whatever would stop the writing is refused here, before the long work."""
     from docfreq_index.sources.file import PAGES

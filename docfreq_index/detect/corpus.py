@@ -31,7 +31,7 @@ _LEAST_TOKENS = 2 * BATCH_TOKENS // MOST_DOCUMENTS + 1  # that a document counts
 
 
 @dataclass
-class Batch:
+class CountedBatch:
     """Some documents.
 
     Attributes:
@@ -69,12 +69,12 @@ class Corpus(Spool):
     """To be used in a `with` block.
 
     Attributes:
-        hashes, lengths, distinct: Of each document, as in `Batch`.
+        hashes, lengths, distinct: Of each document, as in `CountedBatch`.
         has_order, has_layout: Whether all the counts have.
         has_running: Whether some document has running headers.
     """
 
-    def __init__(self, batches: Iterable[Batch]) -> None:
+    def __init__(self, batches: Iterable[CountedBatch]) -> None:
         super().__init__()
         self._fetchers, hashes, lengths = [], [], []
         self.has_order, self.has_layout, self.has_running = True, True, False
@@ -101,7 +101,7 @@ class Corpus(Spool):
     def read(cls, documents: Iterable[DocumentLike], analyzer: Analyzer) -> Self:
         """Count a stream of documents, which is read only once."""
 
-        def ticking(batches: Iterable[Batch]) -> Iterator[Batch]:
+        def ticking(batches: Iterable[CountedBatch]) -> Iterator[CountedBatch]:
             for batch in batches:
                 advance(len(batch.hashes))
                 yield batch
@@ -110,7 +110,7 @@ class Corpus(Spool):
             groups = parallel.batched(documents, _size, BATCH_TOKENS * _TOKEN_CHARACTERS)
             return cls(ticking(parallel.spread(partial(_counted, analyzer), groups, analyzer)))
 
-    def map[R](self, function: Callable[[Batch], R]) -> Iterator[R]:
+    def map[R](self, function: Callable[[CountedBatch], R]) -> Iterator[R]:
         """One pass, on all cores or on the cluster."""
         return parallel.spread(function, map(self._batch, range(len(self._fetchers))))
 
@@ -131,18 +131,18 @@ class Corpus(Spool):
         enough = int(offsets(self.lengths[rows]).searchsorted(settings.sample_tokens))
         return rows[: max(enough, FEWEST_DOCUMENTS)]
 
-    def _batch(self, number: int) -> Batch:
+    def _batch(self, number: int) -> CountedBatch:
         batch = self._fetchers[number]()
         batch.distinct = self.distinct[slice(*self._bounds[number : number + 2])]
         return batch
 
 
-def divided(counts: Counts) -> Iterator[Batch]:
+def divided(counts: Counts) -> Iterator[CountedBatch]:
     """Counts in batches of a size that a pass can take."""
     sizes = np.maximum(counts.lengths, _LEAST_TOKENS)
     parts = slices(sizes, BATCH_TOKENS)
     if len(parts) == 1:
-        return iter([Batch.of(counts)])
+        return iter([CountedBatch.of(counts)])
     return map(partial(_part, counts), parts)
 
 
@@ -150,12 +150,12 @@ def _size(document: DocumentLike) -> int:
     return max(len(document.text) + len(document.title), _LEAST_TOKENS * _TOKEN_CHARACTERS)
 
 
-def _counted(analyzer: Analyzer, documents: list[DocumentLike]) -> Batch:
-    return Batch.of(Counts.from_batch(documents, analyzer))
+def _counted(analyzer: Analyzer, documents: list[DocumentLike]) -> CountedBatch:
+    return CountedBatch.of(Counts.from_batch(documents, analyzer))
 
 
-def _part(counts: Counts, rows: slice) -> Batch:
-    return Batch.of(counts.take(rows).compact())
+def _part(counts: Counts, rows: slice) -> CountedBatch:
+    return CountedBatch.of(counts.take(rows).compact())
 
 
 def _hashes(counts: Counts) -> Ints:

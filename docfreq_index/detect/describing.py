@@ -13,7 +13,7 @@ import numpy as np
 from docfreq_index.arrays import Ints, offsets, ranges
 from docfreq_index.counts import Counts
 from docfreq_index.counts.layout import TARGET, Units
-from docfreq_index.detect.corpus import Batch, Corpus
+from docfreq_index.detect.corpus import Corpus, CountedBatch
 from docfreq_index.detect.findings import Description, Findings
 from docfreq_index.detect.grouping import Groups
 from docfreq_index.detect.matching.cutting import Mark, marks_of
@@ -82,7 +82,7 @@ def _sightings(corpus: Corpus, groups: Groups) -> dict[int, list[_Sighting]]:
 
 
 def _look(
-    passages: KnownPassages, wanted: Mapping[int, list[int]], batch: Batch
+    passages: KnownPassages, wanted: Mapping[int, list[int]], batch: CountedBatch
 ) -> list[tuple[int, _Sighting]]:
     signatures = carriers.signatures(batch.hashes)[:, :_EXEMPLARS]
     rows = np.flatnonzero(np.isin(signatures, list(wanted)).any(axis=1) & batch.distinct)

@@ -39,7 +39,7 @@ def write_report(
     counts: Counts | None = None,
     documents: Iterable[Document] = (),
     *,
-    title: str = "Corpus",
+    title: str = "Inputs",
     text: bool = True,
 ) -> None:
     """Write one HTML file that needs no network.

@@ -34,7 +34,7 @@ from docfreq_index.text import as_analyzer
 from docfreq_index.whoosh.folders import NAME, is_index, open_index
 from docfreq_index.whoosh.index import Index
 from docfreq_index.whoosh.store.analysed_fields import Prose, Title, Weighed
-from docfreq_index.whoosh.store.bulk import Batch, in_batches, new_segment
+from docfreq_index.whoosh.store.bulk import NewSegment, in_batches, new_segment
 from docfreq_index.whoosh.store.kept_analysis import Fitted, Keeper
 from docfreq_index.whoosh.store.schemas import stand_in
 from docfreq_index.whoosh.store.segment_writing import Record
@@ -109,7 +109,7 @@ class _Build:
         self._fit(lambda: analyze(documents(), self._settings))
         with progress.task("Indexing", n_batches) as advance:
             for records in spooled():
-                self._add(Batch(self._schema, records))
+                self._add(NewSegment(self._schema, records))
                 advance(1)
 
     def commit(self) -> None:
@@ -160,7 +160,7 @@ class _Build:
 
     def _write_one(self, records: list[Record]) -> None:
         """The same counts serve the fit and the postings."""
-        batch = Batch(self._schema, records)
+        batch = NewSegment(self._schema, records)
         at_once(lambda: self._fit(lambda: self._analyze(batch, records)), lambda: batch.stored)
         with progress.task("Indexing"):
             self._add(batch)
@@ -171,7 +171,7 @@ class _Build:
         except CorpusTooSmallError as error:
             log.warning("Indexing with no analysis: %s", error)
 
-    def _analyze(self, batch: Batch, records: list[Record]) -> Analysis:
+    def _analyze(self, batch: NewSegment, records: list[Record]) -> Analysis:
         counts = batch.counts("text")
         self._analyzer.check_suits(counts)
         counts.ids = [record["id"] for record in records]
@@ -187,7 +187,7 @@ class _Build:
         titles = Counts.from_batch(documents, as_analyzer(self._schema["title"].analyzer))
         return Affixes.find(titles, self._analysis)
 
-    def _add(self, batch: Batch) -> None:
+    def _add(self, batch: NewSegment) -> None:
         removing, ranking = {}, dict[str, Weighed]()
         if self._analysis:
             removing = {"text": self._analysis.matcher} if self._removes else {}

@@ -9,8 +9,7 @@ from typing import Any
 from whoosh import index
 from whoosh.filedb.filestore import FileStorage
 
-from docfreq_index import detect
-from docfreq_index.analysis import Analysis
+from docfreq_index.analysis import Analysis, fitting
 from docfreq_index.analysis.titles import Affixes
 from docfreq_index.counts import Counts
 from docfreq_index.errors import CorpusTooSmallError, InputError, NoTextError
@@ -192,7 +191,7 @@ class Index(index.FileIndex):
                     log.warning("The last fit had %s: %s. This has none.", choice, ", ".join(words))
         counts = self._counts(reader, fields, name, order=True)
         as_analyzer(reader.schema[name].analyzer).check_suits(counts)
-        analysis = detect.analyze(counts, settings)
+        analysis = fitting.analyze(counts, settings)
         titles = {}
         if fields.title and name in fields.prose[:1]:
             titles[fields.title] = Affixes.find(counts.titles, analysis)

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from docfreq_index import Settings, parallel
-from docfreq_index.loading import Corpus, load_analysis, save_stripped
+from docfreq_index.loading import Inputs, load_analysis, save_stripped
 
 distributed = pytest.importorskip("distributed")
 
@@ -114,7 +114,7 @@ def test_an_incomplete_address_is_refused(run, large, address, monkeypatch):
 def test_killed_workers_change_nothing(client, large, tmp_path, assert_same, monkeypatch):
     local = load_analysis(large, SETTINGS)
     save_stripped(large, tmp_path / "local.jsonl", local)
-    read, killed = Corpus.batches, set()
+    read, killed = Inputs.batches, set()
 
     def batches(corpus):
         for number, batch in enumerate(read(corpus)):
@@ -124,7 +124,7 @@ def test_killed_workers_change_nothing(client, large, tmp_path, assert_same, mon
                 os.kill(pid, signal.SIGKILL)
             yield batch
 
-    monkeypatch.setattr(Corpus, "batches", batches)
+    monkeypatch.setattr(Inputs, "batches", batches)
     assert_same(load_analysis(large, SETTINGS, scheduler=client), local)
     save_stripped(large, tmp_path / "remote.jsonl", local, scheduler=client)
     assert (tmp_path / "remote.jsonl").read_bytes() == (tmp_path / "local.jsonl").read_bytes()

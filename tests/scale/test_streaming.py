@@ -57,7 +57,7 @@ def test_the_sample_is_of_distinct_documents_and_the_same_for_any_batches(
             seen.add(content)
 
     parts = (counts.take(slice(at, at + step)).compact() for at in range(0, 200, step))
-    with corpus.Corpus(map(corpus.Batch.of, parts)) as batches:
+    with corpus.Corpus(map(corpus.CountedBatch.of, parts)) as batches:
         rows = batches.sample(Settings(sample=sample, sample_tokens=sample_tokens))
     assert rows.tolist() == expected
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from docfreq_index.counts import Counts
-from docfreq_index.detect.corpus import Batch, Corpus
+from docfreq_index.detect.corpus import Corpus, CountedBatch
 from docfreq_index.detect.findings import Findings, Flag
 from docfreq_index.detect.matching.known import KnownPassages
 from docfreq_index.detect.passages.counting import total
@@ -20,13 +20,13 @@ def find(corpus: Corpus, sample: Counts, settings: Settings) -> Findings:
     table = total(corpus.map(_count), settings.min_documents)
     zeros = np.zeros(len(table), np.int32)
     passages = KnownPassages(table, zeros, zeros + 1, zeros, zeros - 1, -1, 0, has_layout=True)
-    batch = Batch.of(sample)
+    batch = CountedBatch.of(sample)
     cut = batch.keys.order[batch.located(passages).template >= 0]
     flags = {sample.terms[column]: Flag(["lines"], unnatural=0) for column in np.unique(cut)}
     return Findings(Rules(passages=passages), flags)
 
 
-def _count(batch: Batch) -> Copies:
+def _count(batch: CountedBatch) -> Copies:
     starts, _, keys = batch.keys.lines
     document = batch.keys.document[starts]
     return Copies.count(keys[batch.distinct[document]], document[batch.distinct[document]])

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from docfreq_index.detect.corpus import Batch, Corpus
+from docfreq_index.detect.corpus import Corpus, CountedBatch
 from docfreq_index.detect.passages.table import Copies
 from docfreq_index.detect.spool import Spool
 from docfreq_index.parallel import map_in_threads
@@ -33,5 +33,5 @@ def total(tables: Iterable[Copies], floor: int) -> Copies:
     return Copies.sum(sums, floor)
 
 
-def _count(batch: Batch) -> Copies:
+def _count(batch: CountedBatch) -> Copies:
     return Copies.count(*batch.keys.evidence(batch.distinct))

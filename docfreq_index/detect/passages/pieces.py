@@ -21,7 +21,7 @@ _LOCK = 0.5  # of the documents with the rarer of two words have the pair, if it
 _PAIR_FLOORS = 3  # two words meet by chance far more easily than four
 
 
-class Kind(IntEnum):
+class PieceKind(IntEnum):
     WHOLE = 0  # a line or a sentence that recurs as it is written
     REWRAPPED = 1  # a sentence that is all of one passage, which elsewhere breaks otherwise
     ROW = 2  # a line whose numbers vary
@@ -62,8 +62,10 @@ class Pieces:
             self._take_whole(keys.lines)
             self._take_whole(keys.sentences)
             self._take_rewrapped()
-        self._take_stretches(keys.unbroken & (self.run_copies > 0), self._steady, Kind.FRAGMENT)
-        self._take_stretches(self._pair >= 0, keys.flags & LINE == 0, Kind.PAIR)
+        self._take_stretches(
+            keys.unbroken & (self.run_copies > 0), self._steady, PieceKind.FRAGMENT
+        )
+        self._take_stretches(self._pair >= 0, keys.flags & LINE == 0, PieceKind.PAIR)
         columns = [np.concatenate(column) for column in zip(*self._taken, strict=True)]
         ascending = np.argsort(columns[0], kind="stable")
         self.starts, self.sizes, self.kind, self.copies, whole = (c[ascending] for c in columns)
@@ -74,7 +76,7 @@ class Pieces:
         best = np.argmax([self._of_run[first + step] for step in range(RUN)], axis=0)
         self.run: Ints = self.found[first + best]
         self.entry = np.select(
-            [(whole >= 0)[self.owner], (self.kind == Kind.PAIR)[self.owner]],
+            [(whole >= 0)[self.owner], (self.kind == PieceKind.PAIR)[self.owner]],
             [whole[self.owner], self._pair[self.tokens]],
             self.run,
         )
@@ -106,7 +108,7 @@ class Pieces:
     def is_value(self) -> Bools:
         """Which of `tokens` are one of several things that a template holds in one place."""
         varies = np.isin(self.tokens, self.keys.rows.values(self.table), kind="table")
-        varies &= (self.kind == Kind.ROW)[self.owner]
+        varies &= (self.kind == PieceKind.ROW)[self.owner]
         return varies | self._fills_a_gap() | self._answers_a_label()[self.owner]
 
     @cached_property
@@ -142,7 +144,7 @@ class Pieces:
         left, right = (np.maximum(copies[at + step], copies[at + 2 * step]) for step in (-1, 1))
         lower, higher = np.minimum(left, right), np.maximum(left, right)
         between: Bools = (copies[at] < CONSTANT * lower) & (lower > CONSTANT * higher)
-        return between & (self.kind > Kind.ROW)[self.owner]
+        return between & (self.kind > PieceKind.ROW)[self.owner]
 
     def _pairs(self) -> Ints:
         """For each token, the entry of the commoner locked pair that it is in, or -1."""
@@ -168,11 +170,15 @@ class Pieces:
         exact = self.table.at(self.table.find(lines.keys[line]))
         least = np.minimum.reduceat(self.run_copies, lines.starts)[line]
         copies = np.where(entry >= 0, self.table.at(entry), least)
-        self._take(copies >= (2 * exact).clip(1), rows.starts, rows.stops, Kind.ROW, copies, entry)
+        self._take(
+            copies >= (2 * exact).clip(1), rows.starts, rows.stops, PieceKind.ROW, copies, entry
+        )
 
     def _take_whole(self, units: Spans) -> None:
         entry = self.table.find(units.keys)
-        self._take(entry >= 0, units.starts, units.stops, Kind.WHOLE, self.table.at(entry), entry)
+        self._take(
+            entry >= 0, units.starts, units.stops, PieceKind.WHOLE, self.table.at(entry), entry
+        )
 
     def _take_rewrapped(self) -> None:
         starts, stops, _ = self.keys.sentences
@@ -181,10 +187,10 @@ class Pieces:
         # A sentence shorter than a run would be covered by its neighbours' runs.
         covered = (least > 0) & (breaks == 0) & (stops - starts >= RUN)
         covered &= ~self.keys.unbroken[starts]
-        self._take(covered, starts, stops, Kind.REWRAPPED, least, np.full_like(starts, -1))
+        self._take(covered, starts, stops, PieceKind.REWRAPPED, least, np.full_like(starts, -1))
 
     def _take(
-        self, wanted: Bools, starts: Ints, stops: Ints, kind: Kind, copies: Ints, entry: Ints
+        self, wanted: Bools, starts: Ints, stops: Ints, kind: PieceKind, copies: Ints, entry: Ints
     ) -> None:
         chosen = np.flatnonzero(wanted & self._free[starts])
         starts, sizes = starts[chosen], (stops - starts)[chosen]
@@ -193,11 +199,13 @@ class Pieces:
             (starts, sizes, np.full_like(sizes, kind), copies[chosen], entry[chosen])
         )
 
-    def _take_stretches(self, wanted: Bools, joined: Bools, kind: Kind) -> None:
+    def _take_stretches(self, wanted: Bools, joined: Bools, kind: PieceKind) -> None:
         tokens = np.flatnonzero(wanted & self._free)
         opens = np.flatnonzero(~joined[tokens] | (np.diff(tokens, prepend=-2) > 1))
         sizes = np.diff(opens, append=len(tokens))
-        each = self.table.at(self._pair[tokens]) if kind == Kind.PAIR else self.run_copies[tokens]
+        each = (
+            self.table.at(self._pair[tokens]) if kind == PieceKind.PAIR else self.run_copies[tokens]
+        )
         copies = np.add.reduceat(each, opens, dtype=np.int64) // sizes
         self._free[tokens] = False
         self._taken.append((tokens[opens], sizes, np.full_like(sizes, kind), copies, -sizes))

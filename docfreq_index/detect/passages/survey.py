@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from docfreq_index.arrays import Floats, Ints, firsts
-from docfreq_index.detect.corpus import Batch, Corpus
+from docfreq_index.detect.corpus import Corpus, CountedBatch
 from docfreq_index.detect.passages import carriers
 from docfreq_index.detect.passages.counting import total
 from docfreq_index.detect.passages.keys import SPELLING_BITS
@@ -80,7 +80,7 @@ class _Sums:
     spellings: Copies
 
 
-def _look(table: Copies, terms: TermEvidence, batch: Batch) -> _Sums:
+def _look(table: Copies, terms: TermEvidence, batch: CountedBatch) -> _Sums:
     pieces = batch.pieces(table)
     values = measure(pieces, *terms.shares(batch.counts.columns))
     values |= {"place²": values["place"] ** 2, "ln chain": np.log(pieces.chain)}

@@ -13,7 +13,7 @@ from docfreq_index.analysis.weights import FLOOR
 from docfreq_index.arrays import Floats, Ints
 from docfreq_index.ranking import BM25, Discounted, Kind, TermStatistics, usual_discount
 from docfreq_index.whoosh.store.analysed_fields import Weighed
-from docfreq_index.whoosh.store.blocks import BlockReader, Entry
+from docfreq_index.whoosh.store.blocks import BlockReader, TermEntry
 from docfreq_index.whoosh.store.files import harmless
 from docfreq_index.whoosh.store.kept_analysis import Keeper, keeper_of
 from docfreq_index.whoosh.store.postings import deleted_in
@@ -43,7 +43,7 @@ class FieldView:
         self._reader = reader
         self._n_documents = reader.doc_count_all()  # a sum over segments, which each of them needs
         self._statistics: dict[bytes, TermStatistics] = {}
-        self._entries: dict[bytes, dict[Any, Entry]] = {}
+        self._entries: dict[bytes, dict[Any, TermEntry]] = {}
         self._joined: dict[Any, JoinedMarks] = {}
 
     @property
@@ -129,7 +129,7 @@ class FieldView:
         lengths = self.marks_of(reader).lengths[postings.documents]
         return bm25.scores(postings.weights, postings.discounted, lengths, self.statistics(term))
 
-    def _entries_of(self, term: bytes) -> dict[Any, Entry]:
+    def _entries_of(self, term: bytes) -> dict[Any, TermEntry]:
         """By segment. One look-up in each serves the df, the order of clauses and the postings."""
         if (entries := self._entries.get(term)) is None:
             if len(self._entries) > _REMEMBERED_TERMS:  # a searcher may be open for days

@@ -21,7 +21,7 @@ _ENTRY = Struct("!5xI6xI4xqi")
 _ENCODE, _BYTES = b"c_codecs\nencode\n", b"cbuiltins\nbytes\n"
 
 
-class Entry(NamedTuple):
+class TermEntry(NamedTuple):
     df: int
     first_document: int
     start: int  # of the term's blocks, and their size in bytes
@@ -59,12 +59,12 @@ class BlockReader:
                 values += block_values
             yield key[len(prefix) :], documents, values
 
-    def entry(self, term: bytes) -> Entry | None:
+    def entry(self, term: bytes) -> TermEntry | None:
         """What the segment's dictionary has on a term."""
         found = self._terms._tindex.get(self._terms._keycoder(self._name, term))
-        return found and Entry._make(_ENTRY.unpack_from(found))
+        return found and TermEntry._make(_ENTRY.unpack_from(found))
 
-    def one_term(self, entry: Entry, within: Sequence[int] | None = None) -> Lists:
+    def one_term(self, entry: TermEntry, within: Sequence[int] | None = None) -> Lists:
         """A term's postings, but for blocks that hold none of the ascending documents `within`."""
         documents: list[int] = []
         weights: list[float] = []

@@ -41,7 +41,7 @@ def in_batches(records: Iterable[Record]) -> Iterator[list[Record]]:
 
 
 def suits_arrays(schema: Any, records: list[Record]) -> bool:
-    """Whether a `Batch` of these would hold just what Whoosh's writer would write."""
+    """Whether a `NewSegment` of these would hold just what Whoosh's writer would write."""
     kinds = {
         name: (str, type(None)) if field.indexed else object
         for name, field in schema.items()
@@ -54,7 +54,7 @@ def suits_arrays(schema: Any, records: list[Record]) -> bool:
     )
 
 
-class Batch:
+class NewSegment:
     """The documents of one new segment."""
 
     def __init__(self, schema: Any, records: list[Record]) -> None:

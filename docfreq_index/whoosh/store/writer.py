@@ -23,7 +23,7 @@ from docfreq_index.text import Tokens, as_analyzer
 from docfreq_index.whoosh.field_roles import id_field, is_text
 from docfreq_index.whoosh.store import schemas
 from docfreq_index.whoosh.store.analysed_fields import Weighed
-from docfreq_index.whoosh.store.bulk import Batch, in_batches, new_segment, suits_arrays
+from docfreq_index.whoosh.store.bulk import NewSegment, in_batches, new_segment, suits_arrays
 from docfreq_index.whoosh.store.counting import FEW_POSTINGS, cache_postings
 from docfreq_index.whoosh.store.files import harmless
 from docfreq_index.whoosh.store.kept_analysis import Keeper
@@ -91,7 +91,7 @@ class Writer(SegmentWriter):
                 continue
             self._admit(batch)
             self._whole_segments.append(segment := new_segment(self.storage, self.indexname))
-            marks = Batch(self._plain_schema, batch).write(
+            marks = NewSegment(self._plain_schema, batch).write(
                 self.storage,
                 self._keeper.files,
                 segment,
