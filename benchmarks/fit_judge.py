@@ -140,7 +140,7 @@ def write(weights: Floats) -> None:
     path = Path(judge.__file__)
     source = path.read_text()
     for name, own in zip(judge.RULE, (weights.reshape(3, -1).T + 0.0).tolist(), strict=True):
-        source = re.sub(rf'(?<="{name}": Sign\()\(.*?\)', str(tuple(own)), source)
+        source = re.sub(rf'("{name}": Sign\(\s*)\(.*?\)', rf"\g<1>{tuple(own)}", source)
     path.write_text(source)
 
 

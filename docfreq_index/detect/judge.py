@@ -18,6 +18,31 @@ class Sign(NamedTuple):
     meaning: str
 
 
+class Grade(NamedTuple):
+    """Turns a measurement into a sign: 0 up to `low`, 1 from `high`, and in proportion between."""
+
+    low: float
+    high: float
+
+    def __call__(self, values: Floats) -> Floats:
+        return ((values - self.low) / (self.high - self.low)).clip(0, 1)
+
+
+# Copies are counted in floors, which are multiples of `min_documents`.
+_ENOUGH, _MANY = Grade(0, 2), Grade(0, 5)  # ln floors: 7 rule out chance, and 150 a common phrase
+_SOME, _CROWD = Grade(0.5, 2), Grade(5, 15)  # floors: 13 tickets may share an error, but not 150
+_ONE_TOPIC = 0.3  # the least that a copy counts for, since a whole site may have one topic
+_COMPANY = 20  # tokens of other shared text: the labels of a small form
+_AT_EDGE = Grade(0.6, 0.9)  # a few copies may have a word of their own outside them
+_LINE, _PARAGRAPH = Grade(0.09, 0.33), Grade(0.4, 0.55)  # 2 to 10 terms, and 13 to 24
+_SENTENCES = Grade(0.2, 0.5)  # of a paragraph. A stack trace has none
+_VARIED = Grade(0.02, 0.08)  # a short line with any rival is a value, and a long one may have some
+_ROOMY = Grade(0, 0.3)  # of its documents have a paragraph of their own: a site has some that do
+_MEAGRE = Grade(0, 0.5)  # from 25 tokens of their own to 15
+_MENU = Grade(0.2, 0.4)  # of its tokens start a line or have a capital, which is more than in prose
+_ROW, _TABLE = Grade(0.15, 0.35), Grade(0.1, 0.3)  # of its tokens are numbers, and of those near it
+_ONCE, _LOCKED = Grade(0.5, 0.9), Grade(0.7, 0.95)  # a value's words are in other places too
+
 RULE = {
     "base": Sign((-6.7, -2.2, -1.9), "shared text is content until shown otherwise"),
     "frame": Sign((4.0, 4.0, 2.5), "it opens or closes many unrelated pages, word for word"),
@@ -36,19 +61,13 @@ RULE = {
     "company": Sign((5.3, 4.1, 0.0), "it is short, and its documents all share other text too"),
     "repeats": Sign((8.9, 7.0, 5.9), "its words fail the Katz repeat test"),
     "once-each": Sign((1.3, 5.4, 3.0), "much of the corpus has its words, once each"),
-    "stamp": Sign(
-        (2.5, 3.6, 3.0), "its words come once in each document, and hardly anywhere else"
-    ),
+    "stamp": Sign((2.8, 3.7, 3.5), "its words come once in a document, and only there"),
     "bare": Sign((-6.6, -0.8, -7.6), "its documents have hardly a line of their own"),
     "scant": Sign((-0.5, -7.4, -2.4), "it is prose, and most of what its documents say"),
     "variants": Sign((-6.0, -8.0, -8.6), "it is long, and its documents differ by a few words"),
     "choice": Sign((0.0, -5.5, -0.1), "it is short, and one of several that open the same way"),
-    "option": Sign(
-        (-8.6, -8.7, 0.0), "it is a short sentence, one of several, with no form around it"
-    ),
-    "reworded": Sign(
-        (-4.7, 0.0, 0.0), "its terms often come with other numbers, symbols or small words"
-    ),
+    "option": Sign((-5.2, -10.1, 0.0), "it is one of several short sentences, in no form"),
+    "reworded": Sign((-4.7, 0.0, 0.0), "it often has other numbers, signs or small words"),
     "topic": Sign((-1.0, -1.0, -1.0), "its few documents keep to one topic of the Polya mixture"),
     "heading": Sign((0.0, -6.1, -1.9), "it is near the top of pages on one topic"),
     "buried": Sign((-5.6, -5.4, -4.1), "it is short, and deep in its documents' own text"),
@@ -62,31 +81,28 @@ RULE = {
 
 def signs(measured: Mapping[str, Floats]) -> Iterator[tuple[str, Floats]]:
     """Each sign of the rule, for some passages. A product of measurements reads as "and"."""
-    m, ln_floors = measured, np.log(measured["floors"])
-    enough, many = ln_floors.clip(max=2) / 2, ln_floors.clip(max=5) / 5
-    few, company = 1 - many, m["company"] / (m["company"] + 20)
-    steady, roomy = 1 - m["drift"].clip(max=1), _ramp(m["ample"], 0, 0.3)
-    at_edge, length = _ramp(m["edge"], 0.6, 0.9), _ramp(m["long"], 0.09, 0.33)  # 2 to 10 terms
-    paragraph = _ramp(m["long"], 0.4, 0.55) * _ramp(m["prose"], 0.2, 0.5)  # 13 to 24 terms
-    strangers = m["floors"] * ((1 - m["topic"]) ** 2).clip(0.3)  # a site may have one topic
-    fixed = 1 - _ramp(np.maximum(m["rivals"], m["reworded"]) * m["short"], 0.02, 0.08)
-    menu = _ramp(np.maximum(m["lines"], m["capitals"]), 0.2, 0.4)
-    variants = (1 - roomy) * _ramp(m["meagre"], 0, 0.5) * m["long"] * (1 - menu)
+    m = measured
+    enough, many = (grade(np.log(m["floors"])) for grade in (_ENOUGH, _MANY))
+    few, company = 1 - many, m["company"] / (m["company"] + _COMPANY)
+    steady, roomy, numbers = 1 - m["drift"].clip(max=1), _ROOMY(m["ample"]), _ROW(m["numbers"])
+    strangers = m["floors"] * ((1 - m["topic"]) ** 2).clip(_ONE_TOPIC)
+    fixed = 1 - _VARIED(np.maximum(m["rivals"], m["reworded"]) * m["short"])
+    menu = _MENU(np.maximum(m["lines"], m["capitals"]))
+    variants = (1 - roomy) * _MEAGRE(m["meagre"]) * m["long"] * (1 - menu)
     spare = 1 - np.maximum(m["scant"], variants)  # its documents can do without it
-    numbers = _ramp(m["numbers"], 0.15, 0.35)
     derived = {
         "base": np.ones_like(few),
-        "frame": at_edge * _ramp(strangers * length, 0.5, 2) * fixed * spare,
+        "frame": _AT_EDGE(m["edge"]) * _SOME(strangers * _LINE(m["long"])) * fixed * spare,
         "edge": m["edge"] * (1 - m["rivals"]),
         "top": m["top"] * m["locked"] * roomy,
         "bulk": enough * m["long"] ** 2 * company * steady * (1 - m["scant"]),
-        "notice": paragraph * _ramp(strangers, 5, 15) * spare,
+        "notice": _PARAGRAPH(m["long"]) * _SENTENCES(m["prose"]) * _CROWD(strangers) * spare,
         "whole": (1 - m["inside"]) * (1 - m["capital first"]),
         "row": m["numbers"],
-        "table": numbers * _ramp(m["figures"], 0.1, 0.3) * enough,
+        "table": numbers * _TABLE(m["figures"]) * enough,
         "company": company * many * m["short"],
         "once-each": m["once-each"] * m["spread"] * m["deep"],
-        "stamp": _ramp(m["once-each"], 0.5, 0.9) * _ramp(m["locked"], 0.7, 0.95) * enough * fixed,
+        "stamp": _ONCE(m["once-each"]) * _LOCKED(m["locked"]) * enough * fixed,
         "variants": variants,
         "choice": m["rivals"] * m["short"],
         "option": m["option"] * (1 - company),
@@ -118,7 +134,3 @@ def parts(measured: Mapping[str, Floats]) -> Iterator[tuple[str, Floats, Floats]
 def log_odds(measured: Mapping[str, Floats]) -> Floats:
     """Above zero, a passage is template."""
     return np.asarray(sum(part for _, _, part in parts(measured)))
-
-
-def _ramp(values: Floats, low: float, high: float) -> Floats:
-    return ((values - low) / (high - low)).clip(0, 1)

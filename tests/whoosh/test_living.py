@@ -12,7 +12,7 @@ from whoosh import analysis, fields, index, multiproc, scoring
 from whoosh.filedb.filestore import FileStorage, copy_to_ram
 
 from benchmarks import whoosh_stress
-from docfreq_index import detect
+from docfreq_index.analysis import fitting
 from docfreq_index.errors import DocfreqError, InputError, StoredFileError
 from docfreq_index.whoosh import attach, open_index
 from docfreq_index.whoosh.store import counting, kept_analysis, postings, template_marks
@@ -39,7 +39,7 @@ def broken(*arguments, **options):
 
 @pytest.mark.parametrize("options", [{}, {"procs": 2, "batchsize": 9, "multisegment": True}])
 def test_new_documents_are_matched_as_they_are_committed(ix, folder, fill, monkeypatch, options):
-    monkeypatch.setattr(detect, "analyze", broken)
+    monkeypatch.setattr(fitting, "analyze", broken)
     fill(ix, NEW[:30], start=300, **options)
     monkeypatch.setattr(template_marks.Marks, "find", broken)
     assert hidden(afresh(folder)) == 180

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from docfreq_index.arrays import Bools, Ints
 from docfreq_index.counts.layout import RUNNING
-from docfreq_index.detect.passages.pieces import PieceKind, Pieces
+from docfreq_index.detect.passages.pieces import Pieces, Shape
+from docfreq_index.detect.passages.sparing import spared
 from docfreq_index.detect.passages.table import Copies
 
 SCORE_UNIT = 8  # scores are log odds in these steps
@@ -56,21 +57,20 @@ class KnownPassages:
         shared = np.flatnonzero(pieces.found >= 0)
         as_usual = np.zeros(len(pieces.found), bool)
         as_usual[shared] = self.spelling[pieces.found[shared]] == keys.spellings(shared)
-        whole = (pieces.kind == PieceKind.WHOLE)[owner]
+        whole = (pieces.shape == Shape.WHOLE)[owner]
         written = keys.of_tokens(as_usual, 1)
         written[tokens[whole]] = written[pieces.ends_a_pair] = True
 
         varying = keys.is_number[tokens] & ~whole & ~keys.of_tokens(as_usual)[tokens]
         usual_chain = pieces.each(np.minimum, self.chain[pieces.entry])
         differs = pieces.each(np.add, ~written[tokens]) > ~written[pieces.starts]
-        stays = (_APART * pieces.chain <= usual_chain) | (
-            differs & (pieces.kind == PieceKind.REWRAPPED)
-        )
-        own = varying | pieces.is_value | (stays | pieces.splits_a_sentence)[owner]
+        stays = _APART * pieces.chain <= usual_chain
+        stays |= differs & (pieces.shape == Shape.REWRAPPED)
+        own = varying | spared(pieces) | stays[owner]
 
         template, copies = np.full(len(keys), -1, np.int32), pieces.run_copies.copy()
         template[tokens] = np.where(own, -1, self._vote(pieces)[owner])
-        stock_phrase = (pieces.kind == PieceKind.PAIR)[owner] & (template[tokens] < 0)
+        stock_phrase = (pieces.shape == Shape.PAIR)[owner] & (template[tokens] < 0)
         most = np.maximum(copies[tokens], self.table.counts[pieces.entry])
         copies[tokens] = np.where(own | stock_phrase, 0, most)
         if self.running >= 0:

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from docfreq_index.arrays import Bools, Floats, Ints, offsets
 from docfreq_index.counts.layout import CAPITAL, LABEL, LINE, PAGE, PROSE, SENTENCE
-from docfreq_index.detect.passages.pieces import STEP, PieceKind, Pieces
+from docfreq_index.detect.passages.pieces import STEP, Pieces, Shape
 
 # The scales, in tokens. The weights in `judge` are fitted to them.
 _PHRASE = 3  # a name or a stock phrase
@@ -40,9 +40,9 @@ def measure(pieces: Pieces, once_each: Floats, repeats: Floats) -> dict[str, Flo
         "once-each": mean(once_each[columns]),
         "repeats": mean(repeats[columns]),
         "locked": mean(pieces.copies[pieces.owner] / pieces.df[pieces.tokens].clip(1)).clip(max=1),
-        "numbers": mean(keys.is_number[pieces.tokens]) * (pieces.kind >= PieceKind.ROW),
+        "numbers": mean(keys.is_number[pieces.tokens]) * (pieces.shape >= Shape.ROW),
         "capitals": mean(flags & CAPITAL > 0),
-        "label": mean(flags & LABEL > 0) * (pieces.kind != PieceKind.ROW),
+        "label": mean(flags & LABEL > 0) * (pieces.shape != Shape.ROW),
         "prose": prose,
         "short": 1 - _half_at(_PHRASE, blocks.size),
         "long": _half_at(_SENTENCE, blocks.size),
@@ -65,7 +65,7 @@ def measure(pieces: Pieces, once_each: Floats, repeats: Floats) -> dict[str, Flo
         "rivals": rivals,
         "reworded": reworded,
     }
-    is_option = (pieces.sizes <= 2 * _PHRASE) & (pieces.kind == PieceKind.WHOLE)
+    is_option = (pieces.sizes <= 2 * _PHRASE) & (pieces.shape == Shape.WHOLE)
     own = {"option": rivals * is_option * prose, "chain": _logarithm(pieces.chain)}
     return {name: blocks.mean(values) for name, values in of_blocks.items()} | own
 
@@ -131,7 +131,7 @@ def _variants(pieces: Pieces) -> tuple[Floats, Floats]:
     same_terms = table.at(table.find(keys.by_terms(pieces.starts, pieces.stops)))
     any_numbers = pieces.each(np.minimum, pieces.run_copies[pieces.tokens])
     any_numbers *= pieces.each(np.maximum, keys.is_number[pieces.tokens])
-    alike = np.maximum(same_terms, any_numbers) * (pieces.kind == PieceKind.WHOLE)
+    alike = np.maximum(same_terms, any_numbers) * (pieces.shape == Shape.WHOLE)
     return 1 - copies / np.maximum(opening, copies), 1 - copies / np.maximum(alike, copies)
 
 

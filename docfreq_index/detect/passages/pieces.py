@@ -7,21 +7,18 @@ import numpy as np
 import scipy.sparse as sp
 
 from docfreq_index.arrays import Bools, Floats, Ints, Sparse, offsets, owners, ranges
-from docfreq_index.counts.layout import CAPITAL, LABEL, LINE, PAGE, PROSE
+from docfreq_index.counts.layout import LINE, PAGE
 from docfreq_index.detect.passages.keys import RUN, Keys, Spans
 from docfreq_index.detect.passages.table import Copies
 
 STEP = 1.5  # a passage ends where its neighbour has this many times more copies, or fewer
 CONSTANT = 0.9  # of a passage's copies must have a word or a number, or else it is a value
 
-_ANSWER = 6  # tokens: a line no longer than this, under a label, may be a form's value
-_FORM = 60  # tokens: a longer stretch of short lines is a menu, whose items differ in copies too
-_SENTENCE = 20  # tokens: a longer one, in unbroken text, may have a menu run into it
 _LOCK = 0.5  # of the documents with the rarer of two words have the pair, if it is a label
 _PAIR_FLOORS = 3  # two words meet by chance far more easily than four
 
 
-class PieceKind(IntEnum):
+class Shape(IntEnum):
     WHOLE = 0  # a line or a sentence that recurs as it is written
     REWRAPPED = 1  # a sentence that is all of one passage, which elsewhere breaks otherwise
     ROW = 2  # a line whose numbers vary
@@ -36,8 +33,11 @@ class Pieces:
         found: For each run, its entry in the table, or -1.
         run_copies: For each token, the most copies of a run that holds it.
         df: For each token, the documents that have its term, or 0 if they are under the floor.
-        starts, stops, sizes, kind, copies: Of each piece, in order.
+        starts, stops, sizes, shape, copies: Of each piece, in order.
         tokens, owner: The tokens of all the pieces, and the piece of each.
+        steady: Which tokens one passage joins to the token before.
+        free: Which tokens are in no piece.
+        pair: For each token, the entry of the commoner locked pair that it is in, or -1.
         ends_a_pair: The second token of each locked pair.
         run: For each of `tokens`, the entry of the commonest run that holds it, or -1.
         entry: For each of `tokens`, the entry whose verdict it follows.
@@ -52,23 +52,21 @@ class Pieces:
         # The most copies of a run that holds both a token and the one before it.
         self._joining = keys.of_tokens(self._of_run, 1) * (keys.flags & PAGE == 0)
         higher = np.maximum(self.run_copies, np.roll(self.run_copies, 1))
-        self._steady = STEP * self._joining > higher
-        self._pair = self._pairs()
+        self.steady = STEP * self._joining > higher
+        self.pair = self._pairs()
 
-        self._free = np.ones(len(keys), bool)
+        self.free = np.ones(len(keys), bool)
         self._taken: list[tuple[Ints, ...]] = []
         if keys.has_layout:
             self._take_rows()
             self._take_whole(keys.lines)
             self._take_whole(keys.sentences)
             self._take_rewrapped()
-        self._take_stretches(
-            keys.unbroken & (self.run_copies > 0), self._steady, PieceKind.FRAGMENT
-        )
-        self._take_stretches(self._pair >= 0, keys.flags & LINE == 0, PieceKind.PAIR)
+        self._take_stretches(keys.unbroken & (self.run_copies > 0), self.steady, Shape.FRAGMENT)
+        self._take_stretches(self.pair >= 0, keys.flags & LINE == 0, Shape.PAIR)
         columns = [np.concatenate(column) for column in zip(*self._taken, strict=True)]
         ascending = np.argsort(columns[0], kind="stable")
-        self.starts, self.sizes, self.kind, self.copies, whole = (c[ascending] for c in columns)
+        self.starts, self.sizes, self.shape, self.copies, whole = (c[ascending] for c in columns)
         self.stops = self.starts + self.sizes
         self.tokens, self.owner = ranges(self.starts, self.sizes), owners(self.sizes)
 
@@ -76,8 +74,8 @@ class Pieces:
         best = np.argmax([self._of_run[first + step] for step in range(RUN)], axis=0)
         self.run: Ints = self.found[first + best]
         self.entry = np.select(
-            [(whole >= 0)[self.owner], (self.kind == PieceKind.PAIR)[self.owner]],
-            [whole[self.owner], self._pair[self.tokens]],
+            [(whole >= 0)[self.owner], (self.shape == Shape.PAIR)[self.owner]],
+            [whole[self.owner], self.pair[self.tokens]],
             self.run,
         )
 
@@ -104,50 +102,7 @@ class Pieces:
         chains = np.cumsum(apart)
         return np.asarray(np.bincount(chains, self.sizes)[chains], np.int32)
 
-    @cached_property
-    def is_value(self) -> Bools:
-        """Which of `tokens` are one of several things that a template holds in one place."""
-        varies = np.isin(self.tokens, self.keys.rows.values(self.table), kind="table")
-        varies &= (self.kind == PieceKind.ROW)[self.owner]
-        return varies | self._fills_a_gap() | self._answers_a_label()[self.owner]
-
-    @cached_property
-    def splits_a_sentence(self) -> Bools:
-        """Which pieces are a few words of a short sentence, whose other words are in no piece."""
-        starts, stops, _ = self.keys.sentences
-        own = np.logical_or.reduceat(self._free, starts)
-        short = (stops - starts <= _SENTENCE) & (self.keys.flags[starts] & PROSE > 0)
-        inside = (own & short)[starts.searchsorted(self.starts, "right") - 1]
-        # A header that has lost its line break opens the page, or has a capital after it.
-        flags = np.append(self.keys.flags, PAGE)
-        apart = (flags[self.starts] & PAGE > 0) | (flags[self.stops] & (CAPITAL | PAGE) > 0)
-        return np.asarray(inside & ~apart & (self.chain <= _ANSWER))
-
-    def _answers_a_label(self) -> Bools:
-        """The short pieces after a commoner one that is marked as a label, or before another."""
-        flags = self.keys.flags[self.starts]
-        is_label = flags & LABEL > 0
-        follows = (self.starts == np.roll(self.stops, 1)) & (flags & PAGE == 0)
-        under = follows & (self.copies < CONSTANT * np.roll(self.copies, 1))
-        over = ~np.roll(follows, -1) | (self.copies < CONSTANT * np.roll(self.copies, -1))
-        over &= ~self.keys.unbroken[self.starts] & (self.chain <= _FORM)
-        # A menu's item always has the same neighbours, which may recur elsewhere too.
-        settled = self._steady[self.starts] & np.append(self._steady, False)[self.stops]
-        over &= ~settled | (self.run_copies[self.starts] < CONSTANT * self.copies)
-        in_a_slot = under & (np.roll(is_label, 1) | over)
-        return np.asarray(in_a_slot & ~is_label & (self.sizes <= _ANSWER))
-
-    def _fills_a_gap(self) -> Bools:
-        """A word or two that some copies lack, between two that all have."""
-        copies = np.pad(np.maximum(self.run_copies, self.table.at(self._pair)), 2)
-        at = self.tokens + 2
-        left, right = (np.maximum(copies[at + step], copies[at + 2 * step]) for step in (-1, 1))
-        lower, higher = np.minimum(left, right), np.maximum(left, right)
-        between: Bools = (copies[at] < CONSTANT * lower) & (lower > CONSTANT * higher)
-        return between & (self.kind > PieceKind.ROW)[self.owner]
-
     def _pairs(self) -> Ints:
-        """For each token, the entry of the commoner locked pair that it is in, or -1."""
         starts, _, pair_keys = self.keys.pairs
         rarer = np.minimum(self.df[starts], self.df[starts + 1])
         fewest = _PAIR_FLOORS * self.table.floor
@@ -170,42 +125,35 @@ class Pieces:
         exact = self.table.at(self.table.find(lines.keys[line]))
         least = np.minimum.reduceat(self.run_copies, lines.starts)[line]
         copies = np.where(entry >= 0, self.table.at(entry), least)
-        self._take(
-            copies >= (2 * exact).clip(1), rows.starts, rows.stops, PieceKind.ROW, copies, entry
-        )
+        self._take(copies >= (2 * exact).clip(1), rows.starts, rows.stops, Shape.ROW, copies, entry)
 
     def _take_whole(self, units: Spans) -> None:
         entry = self.table.find(units.keys)
-        self._take(
-            entry >= 0, units.starts, units.stops, PieceKind.WHOLE, self.table.at(entry), entry
-        )
+        self._take(entry >= 0, units.starts, units.stops, Shape.WHOLE, self.table.at(entry), entry)
 
     def _take_rewrapped(self) -> None:
         starts, stops, _ = self.keys.sentences
         least = np.minimum.reduceat(self.run_copies, starts)
-        breaks = np.add.reduceat(~self._steady, starts, dtype=np.int32) - ~self._steady[starts]
+        breaks = np.add.reduceat(~self.steady, starts, dtype=np.int32) - ~self.steady[starts]
         # A sentence shorter than a run would be covered by its neighbours' runs.
         covered = (least > 0) & (breaks == 0) & (stops - starts >= RUN)
         covered &= ~self.keys.unbroken[starts]
-        self._take(covered, starts, stops, PieceKind.REWRAPPED, least, np.full_like(starts, -1))
+        self._take(covered, starts, stops, Shape.REWRAPPED, least, np.full_like(starts, -1))
 
     def _take(
-        self, wanted: Bools, starts: Ints, stops: Ints, kind: PieceKind, copies: Ints, entry: Ints
+        self, wanted: Bools, starts: Ints, stops: Ints, shape: Shape, copies: Ints, entry: Ints
     ) -> None:
-        chosen = np.flatnonzero(wanted & self._free[starts])
+        chosen = np.flatnonzero(wanted & self.free[starts])
         starts, sizes = starts[chosen], (stops - starts)[chosen]
-        self._free[ranges(starts, sizes)] = False
-        self._taken.append(
-            (starts, sizes, np.full_like(sizes, kind), copies[chosen], entry[chosen])
-        )
+        self.free[ranges(starts, sizes)] = False
+        shapes = np.full_like(sizes, shape)
+        self._taken.append((starts, sizes, shapes, copies[chosen], entry[chosen]))
 
-    def _take_stretches(self, wanted: Bools, joined: Bools, kind: PieceKind) -> None:
-        tokens = np.flatnonzero(wanted & self._free)
+    def _take_stretches(self, wanted: Bools, joined: Bools, shape: Shape) -> None:
+        tokens = np.flatnonzero(wanted & self.free)
         opens = np.flatnonzero(~joined[tokens] | (np.diff(tokens, prepend=-2) > 1))
         sizes = np.diff(opens, append=len(tokens))
-        each = (
-            self.table.at(self._pair[tokens]) if kind == PieceKind.PAIR else self.run_copies[tokens]
-        )
+        each = self.table.at(self.pair[tokens]) if shape == Shape.PAIR else self.run_copies[tokens]
         copies = np.add.reduceat(each, opens, dtype=np.int64) // sizes
-        self._free[tokens] = False
-        self._taken.append((tokens[opens], sizes, np.full_like(sizes, kind), copies, -sizes))
+        self.free[tokens] = False
+        self._taken.append((tokens[opens], sizes, np.full_like(sizes, shape), copies, -sizes))

@@ -1,0 +1,59 @@
+"""The shared text that a document keeps whatever the verdict: its values, and its sentences."""
+
+import numpy as np
+
+from docfreq_index.arrays import Bools
+from docfreq_index.counts.layout import CAPITAL, LABEL, PAGE, PROSE
+from docfreq_index.detect.passages.pieces import CONSTANT, Pieces, Shape
+
+_FEW_WORDS = 6  # tokens: the most in a form's value, or in a stock phrase
+_FORM = 60  # tokens: a longer stretch of short lines is a menu, whose items differ in copies too
+_SENTENCE = 20  # tokens: a longer one, in unbroken text, may have a menu run into it
+
+
+def spared(pieces: Pieces) -> Bools:
+    """For each of the pieces' tokens."""
+    whole = _answers_a_label(pieces) | _splits_a_sentence(pieces)
+    return _varies_in_a_row(pieces) | _fills_a_gap(pieces) | whole[pieces.owner]
+
+
+def _varies_in_a_row(pieces: Pieces) -> Bools:
+    varies = np.isin(pieces.tokens, pieces.keys.rows.values(pieces.table), kind="table")
+    return np.asarray(varies & (pieces.shape == Shape.ROW)[pieces.owner])
+
+
+def _fills_a_gap(pieces: Pieces) -> Bools:
+    """In unbroken text, a word or two that some copies lack, between two that all have."""
+    copies = np.pad(np.maximum(pieces.run_copies, pieces.table.at(pieces.pair)), 2)
+    at = pieces.tokens + 2
+    left, right = (np.maximum(copies[at + step], copies[at + 2 * step]) for step in (-1, 1))
+    lower, higher = np.minimum(left, right), np.maximum(left, right)
+    between: Bools = (copies[at] < CONSTANT * lower) & (lower > CONSTANT * higher)
+    return between & (pieces.shape > Shape.ROW)[pieces.owner]
+
+
+def _answers_a_label(pieces: Pieces) -> Bools:
+    """The short pieces after a commoner one that is marked as a label, or before another."""
+    starts, copies, flags = pieces.starts, pieces.copies, pieces.keys.flags[pieces.starts]
+    is_label = flags & LABEL > 0
+    follows = (starts == np.roll(pieces.stops, 1)) & (flags & PAGE == 0)
+    under = follows & (copies < CONSTANT * np.roll(copies, 1))
+    over = ~np.roll(follows, -1) | (copies < CONSTANT * np.roll(copies, -1))
+    over &= ~pieces.keys.unbroken[starts] & (pieces.chain <= _FORM)
+    # A menu's item always has the same neighbours, which may recur elsewhere too.
+    settled = pieces.steady[starts] & np.append(pieces.steady, False)[pieces.stops]
+    over &= ~settled | (pieces.run_copies[starts] < CONSTANT * copies)
+    in_a_slot = under & (np.roll(is_label, 1) | over)
+    return np.asarray(in_a_slot & ~is_label & (pieces.sizes <= _FEW_WORDS))
+
+
+def _splits_a_sentence(pieces: Pieces) -> Bools:
+    """The pieces that are a few words of a short sentence, whose other words are in no piece."""
+    starts, stops, _ = pieces.keys.sentences
+    flags = np.append(pieces.keys.flags, PAGE)
+    own = np.logical_or.reduceat(pieces.free, starts)
+    short = (stops - starts <= _SENTENCE) & (flags[starts] & PROSE > 0)
+    inside = (own & short)[starts.searchsorted(pieces.starts, "right") - 1]
+    # A header that has lost its line break opens the page, or has a capital after it.
+    apart = (flags[pieces.starts] & PAGE > 0) | (flags[pieces.stops] & (CAPITAL | PAGE) > 0)
+    return np.asarray(inside & ~apart & (pieces.chain <= _FEW_WORDS))
