@@ -44,7 +44,7 @@ MARKER = "<!-- Below this line: the output of the benchmark. -->\n"
 
 def run(name: str, plan: Plan) -> Experiment:
     folder = data_folder() / name
-    settings = Settings(analyzer="japanese" if name == "jsquad" else "standard")
+    settings = Settings(analyzer="japanese") if name == "jsquad" else Settings()
     return run_experiment(
         load_counts([folder / "docs.jsonl.gz"], settings),
         read_queries(folder / "queries.tsv"),
