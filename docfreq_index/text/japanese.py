@@ -3,14 +3,18 @@
 import re
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from typing import Any
 
+import numpy as np
+
+from docfreq_index.arrays import Ints, offsets
 from docfreq_index.errors import MissingExtraError, SettingsError, did_you_mean, needs_extra
 from docfreq_index.text.analyzer import Analyzer, Span, built_in
 from docfreq_index.text.spelling import folded, narrowed
-from docfreq_index.text.tokens import Tokens
+from docfreq_index.text.tokens import Tokens, code_points, joined
 
 # How the tag of a kept word starts.
 _TAGS = {"all": "", "nouns": "名詞", "proper-nouns": "名詞,固有名詞"}
@@ -24,6 +28,7 @@ _IN_LINE = r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029\0\ud800-\udfff]"
 _LINE = re.compile(
     rf"{_IN_LINE}{{1,2000}}+(?!{_IN_LINE})|{_IN_LINE}{{,2000}}[。 ]|{_IN_LINE}{{2000}}"
 )
+_BLANK = re.compile(r"[\s\ud800-\udfff]")
 
 
 @built_in
@@ -62,10 +67,19 @@ class Japanese(Analyzer):
     def describe(self) -> dict[str, Any]:
         return {"name": self.name, "parts_of_speech": self.parts_of_speech}
 
-    def _tokens_of(self, texts: list[str]) -> Tokens:
+    def _tokenize_batch(self, texts: list[str], spans: bool) -> Tokens:
         if self.parts_of_speech != "all":
-            return super()._tokens_of(texts)
-        return Tokens.of(map(_segmented, texts)).renamed(_term)
+            return super()._tokenize_batch(texts, spans)
+        words = Tokens.of(map(_segmented, texts))
+        if spans:
+            # The words are the characters that are not blank, in order, so their sizes place them.
+            places = joined(list(map(_not_blank, texts)), np.int64)
+            bounds = offsets(np.fromiter(map(len, words.terms), np.int64)[words.order])
+            if bounds[-1] != len(places):
+                return super()._tokenize_batch(texts, spans)
+            edges = places[bounds[:-1]], places[bounds[1:] - 1] + 1
+            words = replace(words, spans=np.column_stack(edges))
+        return words.renamed(_term)
 
     def _words(self, text: str) -> Iterator[tuple[str, bool]]:
         """Every word and mark, with whether its part of speech is wanted."""
@@ -80,6 +94,10 @@ class Japanese(Analyzer):
 
 def _segmented(text: str) -> list[str]:
     return " ".join(map(_tagger("-Owakati").parse, _LINE.findall(narrowed(text)))).split()
+
+
+def _not_blank(text: str) -> Ints:
+    return np.flatnonzero(code_points(_BLANK.sub("\0", text)))
 
 
 @lru_cache(1 << 17)

@@ -64,12 +64,13 @@ class Tokens:
         return cls([], np.empty(0, np.int32), np.zeros(n_texts, np.int64))
 
     def renamed(self, name: Callable[[str], str]) -> Self:
-        """With each distinct term renamed, or dropped where its name is empty. Has no spans."""
+        """With each distinct term renamed, or dropped where its name is empty."""
         vocabulary = Vocabulary()
         numbers = vocabulary.number(["", *map(name, self.terms)])[1:] - 1
         kept = np.flatnonzero(numbers[self.order] >= 0)
         lengths = np.diff(kept.searchsorted(offsets(self.lengths)))
-        return type(self)(vocabulary.terms[1:], numbers[self.order[kept]], lengths)
+        spans = None if self.spans is None else self.spans[kept]
+        return type(self)(vocabulary.terms[1:], numbers[self.order[kept]], lengths, spans)
 
 
 def joined(pieces: list[Ints], dtype: type[np.integer[Any]]) -> Ints:

@@ -1,11 +1,16 @@
 """Leaving templates out of the postings, and plain stoplists."""
 
+import shutil
+
 import pytest
 from whoosh import analysis as analyzers
 from whoosh import fields, index, writing
 
+from docfreq_index import Settings
 from docfreq_index.errors import InputError
-from docfreq_index.whoosh import attach, open_index, stop_filter
+from docfreq_index.sources import Document
+from docfreq_index.whoosh import attach, build_index, open_index, stop_filter
+from tests.corpora import NOTICE, prose
 
 
 @pytest.fixture
@@ -55,6 +60,26 @@ def test_keep_a_refit_and_an_empty_result_say_what_is_gone(removing, caplog):
 def test_a_refit_does_not_change_what_is_removed(removing, corpus, fill):
     removing.analyze()
     assert "copyright" not in fill(removing, corpus.texts[60:61], start=60).counts().terms
+
+
+def test_a_build_weighs_what_is_left_as_a_later_match_does(corpus, tmp_path):
+    notice = f"Note:\n{NOTICE}."
+    documents = [
+        Document(id, text.replace(NOTICE, notice))
+        for id, text in zip(corpus.ids, corpus.texts, strict=True)
+    ]
+    quoted = " ".join(corpus.bodies[1].split()[:30])
+    documents += [Document(f"q{n}", f"{body}\n{quoted}") for n, body in enumerate(prose(12, 3))]
+    settings = Settings(disable=("message confidential",))
+    ix = build_index(documents, tmp_path / "built", settings, remove_templates=True)
+    skipped = shutil.ignore_patterns("*.marks-*")
+    later = open_index(shutil.copytree(tmp_path / "built", tmp_path / "later", ignore=skipped))
+
+    def ranking(ix):
+        with ix.searcher() as searcher:
+            return dict(searcher.search(searcher.any_of(f"note {quoted}"), limit=None).items())
+
+    assert ranking(ix) == pytest.approx(ranking(later))
 
 
 def test_only_a_suitable_analysis_is_taken(create, analysis, tmp_path):

@@ -9,7 +9,7 @@ import numpy as np
 from whoosh import analysis, fields, formats
 from whoosh.codec.whoosh3 import W3Codec
 
-from docfreq_index.arrays import Ints, owners, ranges
+from docfreq_index.arrays import Bools, Ints, owners, ranges
 from docfreq_index.counts import Counts
 from docfreq_index.detect import Matcher
 from docfreq_index.errors import InputError
@@ -103,12 +103,15 @@ class NewSegment:
             if not (weighed := ranking.get(name)):
                 continue
             with harmless("The next searcher will match these documents"):
-                if removed is None and self._schema[name].stored and self._has_positions(name):
-                    places = place(owners(counts.lengths), ranges(firsts, counts.lengths))
-                    marks[name] = weighed.mark(counts, places)
-                else:  # a later merge will know no more than the segment holds, so nor must this
+                # A later merge will know no more than the segment holds, so nor must this.
+                if not (self._schema[name].stored and self._has_positions(name)):
                     written = self._as_written(name, postings[name])
                     marks[name] = weighed.mark_postings(self._schema, written, self._texts, True)
+                    continue
+                places = place(owners(counts.lengths), ranges(firsts, counts.lengths))
+                if removed is not None:
+                    counts, places = _left(counts, removed), places[~removed]
+                marks[name] = weighed.mark(counts, places)
         write_segment(storage, segment, self._schema, self.stored, postings.items())
         for name, each in postings.items():
             cache_postings(files, segment, name, self._as_written(name, each))
@@ -140,6 +143,17 @@ class NewSegment:
 
 def new_segment(storage: Any, indexname: str) -> Any:
     return W3Codec().new_segment(storage, indexname)
+
+
+def _left(counts: Counts, removed: Bools) -> Counts:
+    """Without some tokens. As in `lay_out`, a document that lost any is taken as one line."""
+    assert counts.order is not None
+    assert counts.layout is not None
+    documents, kept = owners(counts.lengths), ~removed
+    lost = np.bincount(documents[removed], minlength=len(counts))
+    intact = (lost == 0)[documents[kept]]
+    tokens = Tokens(counts.terms, counts.order[kept], counts.lengths - lost)
+    return Counts.from_tokens(tokens, layout=counts.layout[kept] * intact if intact.any() else None)
 
 
 def _tokenizer(field: Any, texts: list[str]) -> Analyzer:
