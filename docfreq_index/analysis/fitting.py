@@ -79,7 +79,8 @@ class Fit:
                 f"too few documents to tell a template from chance: {population} with any terms, "
                 f"and it takes {FEWEST_DOCUMENTS}"
             )
-        sample, distinct = corpus.take(corpus.sample(settings)), int(corpus.distinct.sum())
+        sample = corpus.take(corpus.sample(settings), order=is_sampled)
+        distinct = int(corpus.distinct.sum())
         if sample.analyzer:
             sample.analyzer.check_suits(sample)
             settings = settings.replace(**_analyzer_settings(sample))

@@ -1,5 +1,7 @@
 """The `docfreq` command. Each command imports what it needs when it runs, so start-up is quick."""
 
+import atexit
+import gc
 import re
 import signal
 import sys
@@ -20,6 +22,7 @@ _COMMANDS = {
     "Search with Whoosh": ["index", "refit", "search", "similar"],
     "Measure": ["experiment", "df", "related"],
 }
+_OBJECTS_A_COLLECTION = 500_000
 
 
 class _PlainHelp:
@@ -69,6 +72,9 @@ def main() -> None:
     """Run a command, and turn any error that the user can mend into one line."""
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     show_log()
+    # Searching the libraries' objects for cycles, again and again, took a tenth of a short run.
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    atexit.register(gc.freeze)
     # Left to the system, these would end the process with its temporary files and drafts in place.
     for stop in signal.Signals:
         if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) == signal.SIG_DFL:

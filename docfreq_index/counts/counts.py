@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -36,6 +37,9 @@ class Counts(Frequencies):
         analyzer: What made the terms, if that is known.
         titles: The counts of the same documents' titles, with their own terms, if they have any.
     """
+
+    ids: list[str]
+    _has_ids: bool
 
     def __init__(
         self,
@@ -182,6 +186,10 @@ class Counts(Frequencies):
             part.titles = self.titles.take(rows)
         return part
 
+    def without_order(self) -> Self:
+        """Only the matrix, which is far quicker to take from and to merge."""
+        return self._unchecked(self.matrix, self.terms, None, self.analyzer)._named_as(self)
+
     def batches(self) -> Iterator[Self]:
         """All the documents in turn, few enough at a time to match in little memory."""
         parts = slices(self.lengths, _BATCH_TOKENS)
@@ -196,14 +204,13 @@ class Counts(Frequencies):
         """The same documents, without the terms that none of them has."""
         used = np.bincount(self.matrix.indices, minlength=len(self.terms)) > 0
         columns = np.cumsum(used, dtype=np.int32) - 1
-        terms = [self.terms[column] for column in np.flatnonzero(used).tolist()]
+        terms = list(compress(self.terms, used.tolist()))
         matrix = with_columns(self.matrix, columns, len(terms))
-        order = None if self.order is None else columns[self.order]
+        order = None if self.order is None else columns.take(self.order)
         part = self._unchecked(matrix, terms, order, self.analyzer, self.layout, self.texts)
-        part.ids, part._has_ids = self.ids, self._has_ids
         if self.titles is not None:
             part.titles = self.titles.compact()
-        return part
+        return part._named_as(self)
 
     @classmethod
     def _unchecked(
@@ -261,7 +268,7 @@ class Counts(Frequencies):
             columns = vocabulary.number(part.terms)
             blocks.append(with_columns(part.matrix, columns, len(vocabulary)))
             if part.order is not None:
-                orders.append(columns[part.order])
+                orders.append(columns.take(part.order))
             if part.layout is not None:
                 layouts.append(part.layout)
             texts += part.texts or ()
@@ -272,8 +279,11 @@ class Counts(Frequencies):
         return cls._unchecked(matrix, vocabulary.terms, order, analyzer, layout, whole)
 
     def _entitle(self, titles: Counts) -> None:
-        titles.ids, titles._has_ids = self.ids, self._has_ids
-        self.titles = titles
+        self.titles = titles._named_as(self)
+
+    def _named_as(self, other: Counts) -> Self:
+        self.ids, self._has_ids = other.ids, other._has_ids
+        return self
 
     def _name(self, ids: Iterable[object] | None) -> None:
         self._has_ids = ids is not None

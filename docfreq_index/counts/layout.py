@@ -58,18 +58,20 @@ class Units:
         assert tokens.spans is not None
         self.text = "\f".join([*(texts or [""]), "\f"])
         self.bounds = offsets(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
-        self.spans = tokens.spans + np.repeat(self.bounds[:-1], tokens.lengths)[:, None]
-        np.maximum.accumulate(self.spans, out=self.spans)  # a custom analyzer may go back
+        # Column by column in memory, as they are searched.
+        self.spans = np.add(tokens.spans.T, self.bounds[:-1].repeat(tokens.lengths), order="C").T
+        if (self.spans[1:] < self.spans[:-1]).any():  # a custom analyzer may go back
+            np.maximum.accumulate(self.spans, out=self.spans)
         self._codes: Ints = (
             np.frombuffer(self.text.encode(), np.uint8)
             if self.text.isascii()
             else code_points(self.text).astype(np.uint16)
         )
-        links = list(_LINK.finditer(self.text)) if "](" in self.text else []
+        links = self._found(_LINK, "](")
         self.targets = _spans(link.span(1) for link in links)
         self.links = _spans(link.span() for link in links)
-        self._fences = _spans(fence.span() for fence in _FENCE.finditer(self.text))
-        self._boxes = _spans(box.span() for box in _TICK_BOX.finditer(self.text))
+        self._fences = _spans(fence.span() for fence in self._found(_FENCE, "`"))
+        self._boxes = _spans(box.span() for box in self._found(_TICK_BOX, "["))
         self._first_running, self.running = self._running(texts)
         self.starts, self.flags = self._divide()
         firsts = self.spans[:, 0].searchsorted(self.starts)
@@ -79,7 +81,7 @@ class Units:
 
     def layout(self) -> Ints:
         """The flags and the checksum of each token."""
-        weights = _weights()[self._codes]
+        weights = _weights().take(self._codes)
         weights[ranges(self.targets[:, 0], np.diff(self.targets).ravel())] = 0
         weights[self._boxes[:, 0] + 3] = 0  # a checklist is one form, whichever boxes are ticked
         sums = np.zeros(len(weights) + 1, np.uint32)
@@ -107,6 +109,9 @@ class Units:
             firsts, stops = self.spans[:, 0].searchsorted(spans).T
             layout[ranges(firsts, stops - firsts)] |= flag
         return layout
+
+    def _found(self, pattern: re.Pattern[str], needed: str) -> list[re.Match[str]]:
+        return list(pattern.finditer(self.text)) if needed in self.text else []
 
     def _running(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
         firsts, others = [_spans(())], [_spans(())]
@@ -163,7 +168,7 @@ class Units:
         after = self._heads(stops[self._kind(stops) & _BLANK > 0], _BLANK)[0]
         after = after[self._kind(after) & _LOWER == 0]
         if codes.itemsize > 1:  # these full stops take no space after them
-            stops = np.flatnonzero(_kinds()[codes] & _STOP) + 1
+            stops = np.flatnonzero(_kinds().take(codes) & _STOP > 0) + 1
             after = np.append(after, stops[self._kind(stops) & (_CLOSER | _STOP) == 0])
         return after[self._codes[after] > ord("\r")]
 
@@ -179,7 +184,7 @@ class Units:
         return heads, quoted
 
     def _kind(self, places: Ints) -> Ints:
-        return _kinds()[self._codes[places]]
+        return _kinds().take(self._codes.take(places))
 
 
 def with_texts(texts: Iterable[str], analyzer: Analyzer) -> Iterator[Laid]:

@@ -40,7 +40,7 @@ def stack(blocks: Iterable[Sparse], n_terms: int) -> Sparse:
 
 def with_columns(matrix: Sparse, columns: Ints, n_terms: int) -> Sparse:
     """A copy in which column i has moved to `columns[i]`."""
-    moved = _csr(matrix.data.copy(), columns[matrix.indices], matrix.indptr, n_terms)
+    moved = _csr(matrix.data.copy(), columns.take(matrix.indices), matrix.indptr, n_terms)
     moved.sort_indices()
     return moved
 

@@ -114,16 +114,18 @@ class Corpus(Spool):
         """One pass, on all cores or on the cluster."""
         return parallel.spread(function, map(self._batch, range(len(self._fetchers))))
 
-    def take(self, rows: Ints) -> Counts:
-        """Some of the documents, in the given order."""
+    def take(self, rows: Ints, *, order: bool = True) -> Counts:
+        """Some of the documents, in the order of `rows`. Without `order`, only their matrix."""
+
+        def part(number: int, group: Ints) -> Counts:
+            counts = self._batch(number).counts
+            counts = counts if order else counts.without_order()
+            return counts.take(group - self._bounds[number]).compact()
+
         ascending = np.sort(rows)
         groups = np.split(ascending, ascending.searchsorted(self._bounds[1:-1]))
-        parts = [
-            self._batch(number).counts.take(group - self._bounds[number])
-            for number, group in enumerate(groups)
-            if len(group)
-        ]
-        return Counts.merge(part.compact() for part in parts).take(ascending.searchsorted(rows))
+        parts = (part(number, group) for number, group in enumerate(groups) if len(group))
+        return Counts.merge(parts).take(ascending.searchsorted(rows))
 
     def sample(self, settings: Settings) -> Ints:
         """Distinct documents by rising hash, until `sample` or `sample_tokens` is reached."""
@@ -162,6 +164,6 @@ def _hashes(counts: Counts) -> Ints:
     if counts.order is None:
         return counts.content_hashes
     places = ranges(np.ones_like(counts.lengths), counts.lengths).view(np.uint64)
-    tokens = counts.term_hashes[counts.order] + (0 if counts.layout is None else counts.layout)
+    tokens = counts.term_hashes.take(counts.order) + (0 if counts.layout is None else counts.layout)
     sums = np.append(np.uint64(0), np.cumsum(tokens * (2 * places + 1)))
     return mixed(np.diff(sums[offsets(counts.lengths)]))

@@ -1,6 +1,7 @@
 """The default method: count the passages, measure them, judge them, and name the templates."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from docfreq_index.detect.passages.pieces import Pieces
 from docfreq_index.detect.passages.survey import Survey
 from docfreq_index.detect.passages.table import Copies
 from docfreq_index.detect.values import values
+from docfreq_index.parallel import at_once
 from docfreq_index.settings import Settings
 from docfreq_index.term_tests import TermEvidence
 from docfreq_index.term_tests.topics import MOST_DOCUMENTS, MOST_TOKENS
@@ -47,9 +49,10 @@ def prepare(
     """The shared passages, the pieces of the sample's first documents, and the tests of terms."""
     assert settings.min_documents
     floor, rate = settings.min_documents, settings.false_discovery_rate
-    table = count_passages(corpus, floor)
+    table, terms = at_once(
+        partial(count_passages, corpus, floor), partial(TermEvidence.of, sample, floor, rate)
+    )
     size = np.clip(offsets(sample.lengths).searchsorted(MOST_TOKENS), 1, MOST_DOCUMENTS)
-    first = sample.take(slice(size)).compact()
+    first = corpus.take(corpus.sample(settings)[:size])
     glance = Pieces(Keys(first), table)
-    terms = TermEvidence.of(sample, floor, rate)
     return table, glance, terms.with_topics(glance.own_text(), first.columns, floor, rate)

@@ -10,9 +10,10 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from itertools import chain, islice
-from threading import Lock
+from threading import Lock, current_thread
 
 _SECONDS_TO_START_PROCESSES = 0.25
+_WORKER = "docfreq-worker"
 
 
 def cores() -> int:
@@ -40,7 +41,9 @@ def map_in_threads[T, R](function: Callable[[T], R], items: Iterable[T]) -> Iter
     Plain threads rather than numba's `parallel`, whose fallback pool aborts the process when two
     threads of a web server enter it at once.
     """
-    return _map_in_pool(ThreadPoolExecutor, function, items)
+    if current_thread().name.startswith(_WORKER):  # the cores are in use already
+        return map(function, items)
+    return _map_in_pool(partial(ThreadPoolExecutor, thread_name_prefix=_WORKER), function, items)
 
 
 def map_in_processes[T, R](function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:

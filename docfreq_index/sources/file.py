@@ -23,6 +23,7 @@ from docfreq_index.errors import InputError, SettingsError
 MAX_CHARACTERS = 50_000_000  # in one document, line or run of blank rows
 MAX_BYTES = 500_000_000  # of a PDF, a workbook or one message
 CHUNK_BYTES = 4 << 20
+_NOT_PLAIN = (b"\0", b"\x1b", b"~{")  # these mark UTF-16, ISO 2022 and HZ among ASCII bytes
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
@@ -165,7 +166,7 @@ class File:
         last, number = "", 1
         for chunk in chunks:
             # The last line waits for the next chunk, which may continue it.
-            lines = io.StringIO(chunk, newline="").readlines()
+            lines = _lines_of(chunk)
             if last.endswith("\n") or (last.endswith("\r") and not chunk.startswith("\n")):
                 lines.insert(0, last)
             else:
@@ -188,6 +189,8 @@ class File:
         return plain_line_ends(text)
 
     def _detect_encoding(self, start: bytes) -> str:
+        if self.format and start.isascii() and not any(byte in start for byte in _NOT_PLAIN):
+            return "utf-8"
         import chardet
 
         found = chardet.detect(start, max_bytes=CHUNK_BYTES)
@@ -208,6 +211,14 @@ class File:
         return InputError(
             f"{self.name}, line {line}: not valid {self.encoding}; if text, give its --encoding"
         )
+
+
+def _lines_of(text: str) -> list[str]:
+    """`splitlines` is five times as fast, but also divides at form feeds and the like."""
+    lines = text.splitlines(keepends=True)
+    if all(line[-1] in "\r\n" for line in lines[:-1]):
+        return lines
+    return io.StringIO(text, newline="").readlines()
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:

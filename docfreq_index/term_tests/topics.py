@@ -7,10 +7,10 @@ from io import BytesIO
 from typing import Self
 
 import numpy as np
-import scipy.sparse as sp
 from scipy.special import bdtrc
 
 from docfreq_index.arrays import Floats, Ints, Sparse
+from docfreq_index.counts.matrix import with_columns
 from docfreq_index.models import PolyaMixture
 from docfreq_index.models.polya import ConvergenceWarning
 from docfreq_index.term_tests.verdicts import q_values
@@ -70,8 +70,8 @@ class TopicModel:
     def _renumbered(self, matrix: Sparse, columns: Mapping[str, int]) -> Sparse:
         theirs = np.array([columns.get(term, -1) for term in self.terms])
         ours = np.flatnonzero(theirs >= 0)
-        entries = np.ones(len(ours), np.int32), (theirs[ours], ours)
-        return matrix @ sp.csr_array(entries, (matrix.shape[1], len(self.terms)))
+        found = matrix[:, theirs[ours]]
+        return with_columns(found, ours.astype(np.int32), len(self.terms))
 
 
 def coincidence(sizes: Ints) -> Floats:

@@ -43,8 +43,10 @@ class Lexicon:
 
         order, rows = order[:size], rows[:size]
         lengths = np.diff(rows.searchsorted(words.firsts))
-        places = words.spans[rows] - words.starts.repeat(lengths)[:, None] if spans else None
-        return Tokens(self._terms, order, lengths, places)
+        if not spans:
+            return Tokens(self._terms, order, lengths)
+        places = words.spans.take(rows, axis=0).ravel() - words.starts.repeat(2 * lengths)
+        return Tokens(self._terms, order, lengths, places.reshape(-1, 2))
 
     def _number(self, letters: Ints, cuts: Ints, first: int, order: Ints, rows: Ints) -> int:
         table = (self._slots, self._blocks, self._n_words, self._n_blocks, self._n_stops)

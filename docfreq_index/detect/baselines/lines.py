@@ -20,9 +20,9 @@ def find(corpus: Corpus, sample: Counts, settings: Settings) -> Findings:
     table = total(corpus.map(_count), settings.min_documents)
     zeros = np.zeros(len(table), np.int32)
     passages = KnownPassages(table, zeros, zeros + 1, zeros, zeros - 1, -1, 0, has_layout=True)
-    batch = CountedBatch.of(sample)
+    batch = CountedBatch.of(corpus.take(corpus.sample(settings)))
     cut = batch.keys.order[batch.located(passages).template >= 0]
-    flags = {sample.terms[column]: Flag(["lines"], unnatural=0) for column in np.unique(cut)}
+    flags = {batch.counts.terms[at]: Flag(["lines"], unnatural=0) for at in np.unique(cut)}
     return Findings(Rules(passages=passages), flags)
 
 

@@ -60,10 +60,12 @@ class Keys:
         self._layout = np.zeros(len(self.order), np.uint32) if layout is None else layout
         self.flags = self._layout.astype(np.uint16)
         self.flags[offsets(counts.lengths)[:-1][counts.lengths > 0]] |= SENTENCE | LINE | PAGE
-        self.is_number: Bools = counts.is_number[counts.order]
-        self._exact = counts.term_hashes[counts.order]
+        self.is_number: Bools = counts.is_number.take(counts.order)
         self.pages = self.bounds(PAGE)
-        self.padded = np.arange(len(self.flags)) + (RUN - 1) * (1 + owners(np.diff(self.pages)))
+        self.padded = np.arange(len(self), dtype=np.int32)
+        self.padded += (RUN - 1) * (1 + owners(np.diff(self.pages)))
+        self._is_token = np.zeros(len(self) + (RUN - 1) * len(self.pages), bool)
+        self._is_token[self.padded] = True
 
     def __len__(self) -> int:
         return len(self.flags)
@@ -97,8 +99,9 @@ class Keys:
         """Every two words in a row in unbroken text, where they may once have been a line."""
         words = self.unbroken & ~self.is_number
         starts = np.flatnonzero(words[:-1] & words[1:] & (self.flags[1:] & LINE == 0))
-        second = self._exact[starts + 1] + (self._layout[starts + 1] >> FLAG_BITS)
-        return Spans(starts, starts + 2, key_of(_joined([self._exact[starts], second])))
+        first, second = (self.counts.term_hashes.take(self.order[starts + at]) for at in (0, 1))
+        second += self._layout[starts + 1] >> FLAG_BITS
+        return Spans(starts, starts + 2, key_of(_joined([first, second])))
 
     @cached_property
     def terms(self) -> Ints:
@@ -120,9 +123,10 @@ class Keys:
 
     def by_terms(self, starts: Ints, stops: Ints) -> Ints:
         """For some stretches, a key of their terms in order, whatever stands between those."""
-        places, terms, weighted = self._sums
+        hidden, terms, weighted = self._sums
+        places = (starts - hidden.searchsorted(starts)).astype(np.uint64)
         # Weighing each term by its place tells "dog bites man" from "man bites dog".
-        sums = weighted[stops] - weighted[starts] - (terms[stops] - terms[starts]) * places[starts]
+        sums = weighted[stops] - weighted[starts] - (terms[stops] - terms[starts]) * places
         return key_of(mixed(sums))
 
     @cached_property
@@ -137,20 +141,20 @@ class Keys:
     def spellings(self, runs: Ints) -> Ints:
         """For some runs, a checksum of their very numbers and of what is between their terms."""
         terms = self._with_edges(self._exact, _EDGE)
-        written = self._with_edges(self._layout >> FLAG_BITS, 0)
-        rest = [terms[runs + step] + written[runs + step] for step in range(1, RUN)]
+        written = terms + self._with_edges(self._layout >> FLAG_BITS, 0)
+        rest = [window[runs] for window in windows(written)[1:]]
         return _joined([terms[runs], *rest]) >> np.uint64(64 - SPELLING_BITS)
 
     def witnesses(self, distinct: Bools) -> Ints:
         """Each token's document, or -1 where it is no evidence: a quotation, or a mere copy."""
-        counted = distinct[self.document] & (self.flags & (QUOTED | RUNNING) == 0)
+        counted = distinct.repeat(self.counts.lengths) & (self.flags & (QUOTED | RUNNING) == 0)
         return np.where(counted, self.document, -1)
 
     def evidence(self, distinct: Bools) -> tuple[Ints, Ints]:
         """The key and the document of each passage that counts."""
         document = self.witnesses(distinct)
         matrix = self.counts.matrix
-        keys = [self.runs, self.pairs.keys, self.terms[matrix.indices]]
+        keys = [self.runs, self.pairs.keys, self.terms.take(matrix.indices)]
         documents = [
             self.of_runs(document),
             document[self.pairs.starts],
@@ -167,7 +171,7 @@ class Keys:
             keys += [self.openings, self.rows.keys]
             documents += [document[sentences.starts], document[self.rows.starts]]
         every = np.concatenate(documents)
-        counted = np.append(distinct, False)[every]
+        counted = np.append(distinct, False).take(every)
         return np.concatenate(keys)[counted], every[counted]
 
     def of_runs(self, of_tokens: Ints) -> Ints:
@@ -177,21 +181,27 @@ class Keys:
     def of_tokens[T: np.generic](self, of_runs: NDArray[T], skipped: int = 0) -> NDArray[T]:
         """For each token, the highest value of a run that holds it and `skipped` more before it."""
         best: NDArray[T] = reduce(np.maximum, windows(of_runs)[: RUN - skipped])
-        return np.asarray(best[self.padded - RUN + 1])
+        return np.asarray(best[self._is_token[RUN - 1 : 1 - RUN]])
 
     def _with_edges(self, values: Ints, edge: int | np.uint64) -> Ints:
-        spread = np.full(len(self) + (RUN - 1) * len(self.pages), edge, values.dtype)
-        spread[self.padded] = values
+        spread = np.full(len(self._is_token), edge, values.dtype)
+        spread[self._is_token] = values
         return spread
+
+    @property
+    def _exact(self) -> Ints:
+        """The hash of each token's term, which is too large and too cheap to keep."""
+        return self.counts.term_hashes.take(self.order)
 
     @cached_property
     def _sums(self) -> tuple[Ints, ...]:
-        """Running sums: of the tokens that a reader sees, their terms, and terms times places."""
+        """The tokens that no reader sees; running sums of the other terms, and of term × place."""
         seen = self.flags & TARGET == 0
         terms, places = self._exact * seen, np.cumsum(seen, dtype=np.uint64)
-        return np.append(np.uint64(0), places), *(
-            np.append(np.uint64(0), each.cumsum()) for each in (terms, terms * places)
-        )
+        sums = np.zeros((2, len(self) + 1), np.uint64)
+        np.cumsum(terms, out=sums[0, 1:])
+        np.cumsum(terms * places, out=sums[1, 1:])
+        return np.flatnonzero(~seen), *sums
 
     def _as_written(self, flag: int) -> Spans:
         bounds = self.bounds(flag)

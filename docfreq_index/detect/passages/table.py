@@ -36,9 +36,11 @@ class Copies:
     def count(cls, keys: Ints, documents: Ints) -> Self:
         """From the key and the document of each occurrence in one batch."""
         spare = np.uint64(64 - KEY_BITS)
-        pairs = keys << spare | documents.astype(np.uint64)
+        pairs = keys << spare
+        pairs |= documents.astype(np.uint16)
         pairs.sort()
-        keys = pairs[firsts(pairs)] >> spare
+        keys = pairs[firsts(pairs)]
+        keys >>= spare
         starts = np.flatnonzero(firsts(keys))
         return cls(keys[starts], np.diff(starts, append=len(keys)).astype(np.int32))
 
@@ -48,8 +50,13 @@ class Copies:
         keys = np.concatenate([np.empty(0, np.uint64), *(table.keys for table in tables)])
         counts = np.concatenate([np.empty(0, np.int32), *(table.counts for table in tables)])
         if len(tables) > 1:
+            # Most keys are so rare that their whole bucket stays under the floor.
+            buckets = keys.view(np.int64) & (1 << len(keys).bit_length()) - 1
+            hopeful = np.flatnonzero((np.bincount(buckets, counts) >= floor)[buckets])
+            keys, counts = keys[hopeful], counts[hopeful]
             ascending = np.argsort(keys, kind="stable")  # which only has to merge the tables
-            keys, starts = keys[ascending], np.flatnonzero(firsts(keys[ascending]))
+            keys = keys[ascending]
+            starts = np.flatnonzero(firsts(keys))
             keys, counts = keys[starts], np.add.reduceat(counts[ascending], starts)
         return cls(keys[counts >= floor], counts[counts >= floor].astype(np.int32), floor)
 
@@ -62,19 +69,20 @@ class Copies:
         """The index of each key, or -1 for one that is not here."""
         found = np.full(len(keys), -1, np.int32)
         shift, starts = self._buckets
-        bucket = (keys >> shift).astype(np.intp)
         # Most buckets are empty and the rest hold a key or two, so this beats a binary search.
-        asking = np.flatnonzero(starts[bucket] >= 0)
-        at = starts[bucket[asking]]
+        at = starts[(keys >> shift).view(np.int64)]
+        asking = np.flatnonzero(at >= 0)
+        at = at[asking]
         while len(asking):
-            there, wanted = self._guarded[at], keys[asking]
-            found[asking[there == wanted]] = at[there == wanted]
-            asking, at = asking[there < wanted], at[there < wanted] + 1
+            there, wanted = self._guarded.take(at), keys[asking]
+            met, further = np.flatnonzero(there == wanted), np.flatnonzero(there < wanted)
+            found[asking[met]] = at[met]
+            asking, at = asking[further], at[further] + 1
         return found
 
     def at(self, indices: Ints) -> Ints:
         """The documents for each result of `find`: 0 for a key that is not here."""
-        return self._counts_or_none[indices]
+        return self._counts_or_none.take(indices)
 
     @cached_property
     def _buckets(self) -> tuple[np.uint64, Ints]:
