@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from itertools import product
+from itertools import batched, product
 
 import numpy as np
 
@@ -43,6 +43,15 @@ def prose(n_documents, seed=0, length=90, n_topics=12):
                 drawn[position] = drawn[rng.integers(position)]
         texts.append(" ".join(words[drawn]))
     return texts
+
+
+def sentences(n_documents, seed=0, n_topics=12):
+    """`prose`, with a capital and a full stop around every twelve words."""
+    texts = (text.split() for text in prose(n_documents, seed, n_topics=n_topics))
+    return [
+        " ".join(f"{' '.join(each).capitalize()}." for each in batched(words, 12, strict=False))
+        for words in texts
+    ]
 
 
 def site(n_documents=300, seed=0):

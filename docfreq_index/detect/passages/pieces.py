@@ -14,6 +14,7 @@ from docfreq_index.detect.passages.table import Copies
 STEP = 1.5  # a passage ends where its neighbour has this many times more copies, or fewer
 CONSTANT = 0.9  # of a passage's copies must have a word or a number, or else it is a value
 
+_CHANCE = 4  # two pieces that are apart this many times more often only meet by chance
 _LOCK = 0.5  # of the documents with the rarer of two words have the pair, if it is a label
 _PAIR_FLOORS = 3  # two words meet by chance far more easily than four
 
@@ -98,7 +99,8 @@ class Pieces:
     @cached_property
     def chain(self) -> Ints:
         """For each piece, the tokens in the whole stretch that shared runs join it to."""
-        apart = (self.starts != np.roll(self.stops, 1)) | (self._joining[self.starts] == 0)
+        apart = _CHANCE * self._joining[self.starts] < np.minimum(self.copies, np.roll(self.copies, 1))
+        apart |= self.starts != np.roll(self.stops, 1)
         chains = np.cumsum(apart)
         return np.asarray(np.bincount(chains, self.sizes)[chains], np.int32)
 
