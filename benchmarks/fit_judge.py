@@ -26,7 +26,7 @@ from docfreq_index.detect.grouping import Groups
 from docfreq_index.detect.method import prepare
 from docfreq_index.detect.passages.survey import Survey
 
-LOSS = 2.5  # losing a token of content costs this much more than leaving one of template
+LOSS = 3  # losing a token of content costs this much more than leaving one of template
 RIDGE = 2e-3
 FOLDS = 5
 # The direction of each sign is set by hand, and the fit gives its size. The labelled corpora

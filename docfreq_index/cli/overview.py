@@ -23,7 +23,7 @@ def show_analysis(analysis: Analysis, limit: int) -> None:
     if shared := len(analysis.templates) - len(templates):
         show(f"Shared content, left whole: {shared:,}. docfreq analyze --shared lists it.")
     if doubtful := sum(each.doubt > 0 for each in analysis.templates):
-        show(f"Doubtful verdicts: {doubtful:,}. docfreq report puts them first.")
+        show(f"Doubtful, to cut or to keep: {doubtful:,}. docfreq report puts them first.")
     held_back = [each.term for each in analysis.held_back()]
     for heading, terms in (
         ("Stoplist", analysis.stoplist()),

@@ -22,9 +22,9 @@ SENTENCE, LINE, PAGE = 1, 2, 4  # the token is the first of one
 QUOTED = 8  # its line starts with >
 TARGET = 16  # it is in a Markdown link's address, which a reader does not see
 RUNNING = 32  # it is in a running header or footer, and is not the copy that stays
-LABEL = 64  # its line is a heading, comment, tick box or running line, or ends with : or ?
+LABEL = 64  # its line is a heading, comment, tick box or running line, or a prompt or question
 PROSE = 128  # its sentence ends with a full stop
-CODE = 256  # it is in a fenced block
+CODE = 256  # it is in a fenced block, or in a line with the punctuation of a program
 CAPITAL = 512  # it starts with a capital letter
 FLAG_BITS = 10
 
@@ -35,7 +35,7 @@ _DEEPEST_INDENT = 120
 _FENCE = re.compile(r"```[^`\n\f]*\n[^\f]*?\n[ >]*```")
 _LINK = re.compile(r"\[[^\[\]\n\f]{0,300}\](\([^()\n\f]{0,2000}\))")
 _TICK_BOX = re.compile(r"- \[[ xX]\]")
-_LOWER, _OPEN, _INDENT, _STOP, _CLOSER, _BLANK, _PROMPT, _UPPER = (1 << bit for bit in range(8))
+_LOWER, _OPEN, _INDENT, _STOP, _CLOSER, _BLANK, _UPPER = (1 << bit for bit in range(7))
 
 type Laid = tuple[Tokens, list[str]]
 
@@ -90,9 +90,9 @@ class Units:
         ends[self._lasts] = sums[self.starts[self._filled + 1]]
         starts = np.roll(ends, 1)
         starts[self._firsts] = sums[self.starts[self._filled]]
-        layout: Ints = (ends - starts) << FLAG_BITS | (self.flags & (QUOTED | LABEL | PROSE))[
-            self.unit
-        ]
+        layout: Ints = (ends - starts) << FLAG_BITS | (
+            self.flags & (QUOTED | LABEL | PROSE | CODE)
+        )[self.unit]
         layout[self._kind(self.spans[:, 0]) & _UPPER > 0] |= CAPITAL
         if len(layout):
             # A unit with no token hands its flags on to the next that has one.
@@ -137,13 +137,9 @@ class Units:
         wrapped |= runs_on & full & (codes[heads] > ord(" "))
 
         starts = np.concatenate([lines[~wrapped], self._sentences(heads)])
-        flags = np.full(len(starts), SENTENCE, np.uint8)
+        flags = np.full(len(starts), SENTENCE, np.uint16)
         flags[: np.sum(~wrapped)] |= (LINE | PAGE * paged[~wrapped]).astype(np.uint8)
-        head, second = codes[heads], codes[np.minimum(heads + 1, len(codes) - 1)]
-        heading = (head == ord("#")) | ((head == ord("*")) & (second == ord("*")))
-        heading |= ((head == ord("<")) & (second == ord("!"))) | (np.roll(last, -1) & _PROMPT > 0)
-        heading[lines.searchsorted(self._boxes[:, 0], "right") - 1] = True
-        marks = (QUOTED * quoted | LABEL * heading).astype(np.uint8)
+        marks = (QUOTED * quoted | self._marks(lines, heads)).astype(np.uint16)
         flags |= marks[lines.searchsorted(starts, "right") - 1]
         kept = np.argsort(starts, kind="stable")
         kept = kept[~(inside(starts[kept], self._fences) | inside(starts[kept], self.links))]
@@ -156,6 +152,30 @@ class Units:
         stopped = (codes[ends] == ord(".")) & (codes[ends - 1] - ord("0") > 9)
         flags[:-1][stopped | (self._kind(ends) & _STOP > 0)] |= PROSE
         return starts, flags
+
+    def _marks(self, lines: Ints, heads: Ints) -> Ints:
+        """LABEL or CODE for each line that its punctuation shows to be one."""
+        codes, stops = self._codes, np.append(lines[1:], len(self._codes)) - 2
+        stops -= codes[stops] == ord("\r")
+        first, second, third = (codes[(heads + n).clip(max=len(codes) - 1)] for n in range(3))
+        lower = [_kinds()[each] & _LOWER > 0 for each in (first, second, third)]
+
+        def opens(*pairs: str) -> Bools:
+            return np.any([(first == ord(a)) & (second == ord(b)) for a, b in pairs], axis=0)
+
+        is_prompt = np.isin(codes[stops], code_points(":："))
+        is_code = np.isin(codes[stops], code_points(";{}")) | (is_prompt & lower[0])
+        is_code |= opens("#!", "//", "/*") | (opens("# ", "<!") & lower[2])
+        is_code |= (first == ord("#")) & lower[1]
+        for one, other in (" =", "()", "):"):
+            at = np.flatnonzero(codes[1:] == ord(other))
+            is_code[lines.searchsorted(at[codes[at] == ord(one)], "right") - 1] = True
+        # A longer line that ends with a colon is a sentence, which leads up to what follows.
+        is_prompt &= (stops - heads < _NARROWEST) & (_kinds()[first] & _OPEN > 0)
+        is_label = (is_prompt | opens("# ", "<!")) & ~is_code
+        is_label |= opens("##", "**") | (codes[stops] == ord("?"))
+        is_label[lines.searchsorted(self._boxes[:, 0], "right") - 1] = True
+        return np.where(is_label, LABEL, CODE * (is_code & (stops - heads < _WIDEST)))
 
     def _sentences(self, heads: Ints) -> Ints:
         """Where one starts in mid-line: after a full stop and a space, unless in lower case."""
@@ -226,7 +246,6 @@ def _kinds() -> Ints:
         _OPEN: ", ",
         _INDENT: " \t>",
         _BLANK: " \t\xa0",
-        _PROMPT: ":?：",
         _STOP: "。！？।",
         _CLOSER: "\"')]”’」』）",
     }.items():

@@ -37,7 +37,7 @@ class _Sighting:
 
 
 def describe(corpus: Corpus, groups: Groups, sample: Counts) -> Findings:
-    """The groups as templates. One that its own documents do not show is no template."""
+    """The groups as templates. One that most of its own documents keep is no template."""
     seen = _sightings(corpus, groups)
     numbers = np.full(len(groups) + 1, -1, np.int32)
     numbers[list(seen)] = np.arange(len(seen))
@@ -71,13 +71,15 @@ def _sightings(corpus: Corpus, groups: Groups) -> dict[int, list[_Sighting]]:
     for group, signature in enumerate(groups.signatures[:, :_EXEMPLARS].tolist()):
         for value in signature:
             wanted[value].append(group)
-    seen = defaultdict(list)
+    seen, lead = defaultdict(list), Counter[int]()
     look = partial(_look, groups.passages, dict(wanted))
     for group, sighting in chain.from_iterable(corpus.map(look)):
-        seen[group].append(sighting)
+        lead[group] += 1 if sighting.terms else -1
+        seen[group] += [sighting] * bool(sighting.terms)
     return {
         group: sorted(own, key=lambda each: (-own.count(each), -len(each.terms), each))
         for group, own in sorted(seen.items())
+        if lead[group] >= 0
     }
 
 
@@ -97,9 +99,8 @@ def _look(
     for row, (start, stop) in enumerate(pairwise(offsets(counts.lengths).tolist())):
         for group in {g for value in signatures[rows[row]].tolist() for g in wanted.get(value, ())}:
             columns = order[start:stop][visible[start:stop] == group].tolist()
-            if terms := tuple(counts.terms[column] for column in columns):
-                wording = excerpts.get((row, group)) or " ".join(terms)
-                found.append((group, _Sighting(wording, terms)))
+            terms = tuple(counts.terms[column] for column in columns)
+            found.append((group, _Sighting(excerpts.get((row, group)) or " ".join(terms), terms)))
     return found
 
 

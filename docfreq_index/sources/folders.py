@@ -115,6 +115,8 @@ def _twins(formats: dict[Path, str | None], asked_for: set[str]) -> Iterator[Pat
 
 def _stem(path: Path) -> tuple[str, ...]:
     *folders, _ = path.parts
+    if suffix_of(path) != path.suffix.lower():  # it is compressed
+        path = path.with_suffix("")
     if "_sources" in folders:  # Sphinx keeps page.rst.txt there
         return *(name for name in folders if name != "_sources"), Path(path.stem).stem
     return *folders, path.stem

@@ -45,6 +45,9 @@ def test_units(units):
     [
         ("LABEL", "## Steps\nrun\n**Result**\nfails\nVersion:\nnone", "steps result version"),
         ("LABEL", "- [x] searched\n- listed\n<!-- hint -->", "searched hint"),
+        ("LABEL", "Why not?\nMore of this can be found on the pages listed at:\n* item:", "why"),
+        ("LABEL", "#else\n# ifdef\nelse:\nTry(it):\n<!doctype html>\n# Title", "title"),
+        ("CODE", "#else\nx1 = 2\nstop;\nrun()\n// note\nPlain words", "else x1 stop run note"),
         ("QUOTED", "mine\n> theirs\n    > > older", "theirs older"),
         ("PROSE", "Said once.\nHeading\nVersion 2.\n", "said once"),
         ("CODE", "before\n```\ncode\n```\nafter", "code"),
@@ -70,7 +73,9 @@ def test_flags(flag, text, expected):
     ],
 )
 def test_the_checksum_sees_what_makes_no_term(one, other, same):
-    first, second = ((units_of(each).layout() >> layout.FLAG_BITS).tolist() for each in (one, other))
+    first, second = (
+        (units_of(each).layout() >> layout.FLAG_BITS).tolist() for each in (one, other)
+    )
     assert (first == second) == same
 
 

@@ -20,10 +20,15 @@ TOPICAL = sentences(16, seed=1, n_topics=1)
 
 
 def each(shape, n=200):
-    """`n` documents of 300 in a shape, where {0} and {1} are their own text and {2} their number."""
+    """`n` documents of 300 in a shape, where {0} and {1} are their own text {2} their number and {3} their name."""
     bodies = sentences(301)
     shapes = [shape] if isinstance(shape, str) else shape
-    made = (shapes[i % len(shapes)].format(*bodies[i : i + 2], i + 10) for i in range(n))
+    made = (
+        shapes[i % len(shapes)].format(
+            *bodies[i : i + 2], i + 10, "".join(chr(97 + int(d)) for d in str(i))
+        )
+        for i in range(n)
+    )
     return [*made, *bodies[n:300]]
 
 
@@ -44,10 +49,12 @@ CORPORA = {
     "choices": lambda: each(["{0} Harbour north. {1}", "{0} Harbour south. {1}"]),
     "not": lambda: each([f"{{0}}\n{LINE}", f"{{0}}\nNot {LINE.lower()}"]),
     "name": lambda: each("{0} x{2} near harbour Master{2} {1}"),
-    "amid": lambda: each(f"{{0}} {LONG} x{{2}} pilot boats leave daily x{{2}} {{1}}"),
+    "amid": lambda: each(
+        f"{{0}} {LONG} yy{{3}} pilot boats leave daily before dawn from there {{1}}"
+    ),
     "topic": lambda: [f"{body}\n{LINE}" for body in TOPICAL] + sentences(300),
     "section": lambda: (
-        [f"Pilot boats {LINE} {body}" for body in TOPICAL] + each(f"{LINE} {{0}}", 100)
+        [f"Pilot Boats Leave Daily {LONG} {body}" for body in TOPICAL] + each(f"{LONG} {{0}}", 100)
     ),
 }
 # For each sign: a corpus in which it speaks of the text that has "harbour", and one where not.
@@ -63,8 +70,8 @@ CASES = {
     "label": ("form", "menu"),
     "row": ("table", "footer"),
     "table": ("table", "footer"),
-    "chain": ("lower case", None),
-    "company": ("form", "variants"),
+    "chain": ("unbroken footer", None),
+    "company": ("form", "topic"),
     "repeats": ("rows", "footer"),
     "once-each": ("mid-page", "footer"),
     "stamp": ("footer", "twice"),
@@ -80,7 +87,7 @@ CASES = {
     "lead-in": ("name", "footer"),
     "prose": ("long footer", "footer"),
     "refrain": ("twice", "mid-page"),
-    "woven": ("amid", "footer", "pilot"),
+    "woven": ("amid", "footer"),
     "beside": ("section", "footer", "pilot"),
     "heading": ("section", "footer", "pilot"),
 }

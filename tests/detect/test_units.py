@@ -8,7 +8,9 @@ from docfreq_index import analyze
 from docfreq_index.detect import cut_out
 from tests.corpora import sentences
 
-FOOTER = "Harbour Guild Limited is registered in Wales. Read our privacy policy before you subscribe."
+FOOTER = (
+    "Harbour Guild Limited is registered in Wales. Read our privacy policy before you subscribe."
+)
 BODIES = sentences(240)
 
 
@@ -26,7 +28,9 @@ def stripped(texts):
     ],
 )
 def test_a_footer_leaves_no_crumbs(footer, space):
-    texts = [f"{body}{space}{footer}" if n % 2 else f"Please {body}" for n, body in enumerate(BODIES)]
+    texts = [
+        f"{body}{space}{footer}" if n % 2 else f"Please {body}" for n, body in enumerate(BODIES)
+    ]
     assert stripped(texts)[1::2] == BODIES[1::2]
 
 
@@ -44,6 +48,25 @@ def test_a_code_block_is_not_taken_apart():
     code = "```python\nimport guild\nlogger = logging.getLogger(__name__)\nguild.call_{}()\n```"
     own = [f"{body}\n{code.format(n)}" for n, body in enumerate(BODIES)]
     assert stripped([f"{text}\n{FOOTER}" for text in own]) == own
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "#include <unistd.h>\nlogger = logging.getLogger(__name__)",
+        "Last modified on 20{0}-03-{0} at {0}:09 local time",
+        "16\n17\n18",
+    ],
+)
+def test_lines_of_code_and_lines_with_dates_stay_whole(lines):
+    own = [f"{lines.format(10 + n % 60)}\n{body}" for n, body in enumerate(BODIES)]
+    assert stripped([f"{text}\n{FOOTER}" for text in own]) == own
+
+
+def test_a_short_document_has_not_lost_its_line_breaks():
+    line = "Packaged by the harbour guild release team for berth x{}"
+    texts = [f"{' '.join(body.split()[:4])}\n{line.format(n)}" for n, body in enumerate(BODIES)]
+    assert stripped(texts) == texts
 
 
 def test_a_menu_goes_however_large_and_a_page_keeps_its_own_heading():

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from docfreq_index.arrays import Bools, Ints
+from docfreq_index.arrays import Bools, Ints, ranges
 from docfreq_index.counts.layout import RUNNING
-from docfreq_index.detect.passages.pieces import Pieces, Shape
+from docfreq_index.detect.passages.keys import RUN
+from docfreq_index.detect.passages.pieces import MENU, Pieces, Shape
 from docfreq_index.detect.passages.sparing import spared
 from docfreq_index.detect.passages.table import Copies
 
@@ -95,6 +96,16 @@ class KnownPassages:
     def _vote(self, pieces: Pieces) -> Ints:
         """The template of each piece: that of its surest entry on the side where most of it is."""
         score = self.score[pieces.entry].astype(np.int64)
-        side = np.where(pieces.each(np.add, score) > 0, 1, -1)[pieces.owner]
+        is_cut = pieces.each(np.add, score) > 0
+        side = np.where(is_cut, 1, -1)[pieces.owner]
         surest = pieces.each(np.maximum, side * score << 32 | self.template[pieces.entry] + 1)
-        return surest.astype(np.int32) - 1
+        template = surest.astype(np.int32) - 1
+        # A menu goes whole, though a line or two in it would pass for content elsewhere.
+        cut = np.flatnonzero(is_cut)
+        gaps = np.flatnonzero(pieces.starts[cut[1:]] - pieces.stops[cut[:-1]] <= RUN)
+        inside = ranges(cut[gaps] + 1, np.diff(cut)[gaps] - 1)
+        inside = inside[
+            (pieces.chain[inside] > MENU) & ~pieces.keys.unbroken[pieces.starts[inside]]
+        ]
+        template[inside] = template[cut[cut.searchsorted(inside) - 1]]
+        return template

@@ -28,7 +28,8 @@ from docfreq_index.detect.passages.table import key_of
 RUN = 4  # terms: three recur by chance in any prose, and five miss a short header
 SPELLING_BITS = 24
 
-_UNBROKEN = 150  # tokens: a longer line, like one that is half its page, has lost its line breaks
+_UNBROKEN = 150  # tokens: a longer line has lost its line breaks
+_LONG = 30  # so has one that is longer than this and than the rest of its page
 _SHORT = 6  # terms: as many longer sentences open with "Please" as with any label
 _BASE = np.uint64(0x9E3779B97F4A7C15)
 _EDGE, _NUMBER, _OPENING = map(np.uint64, (0x5851F42D4C957F2D, 0x14057B7EF767814F, 0x2545F491))
@@ -91,7 +92,8 @@ class Keys:
         """Which tokens are in text that has lost its line breaks, or whose layout is unknown."""
         lines = self.bounds(LINE)
         sizes, page = np.diff(lines), self.pages.searchsorted(lines[:-1], "right") - 1
-        unbroken = (sizes > _UNBROKEN) | (2 * sizes > np.diff(self.pages)[page])
+        others = np.diff(self.pages)[page] - sizes
+        unbroken = (sizes > _UNBROKEN) | (others == 0) | (sizes > others.clip(_LONG))
         return np.asarray(np.repeat(unbroken, sizes) & (self.flags & CODE == 0))
 
     @cached_property

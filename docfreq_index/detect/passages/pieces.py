@@ -13,6 +13,7 @@ from docfreq_index.detect.passages.table import Copies
 
 STEP = 1.5  # a passage ends where its neighbour has this many times more copies, or fewer
 CONSTANT = 0.9  # of a passage's copies must have a word or a number, or else it is a value
+MENU = 60  # tokens: a longer chain of short lines is no form, and has no values
 
 _CHANCE = 4  # two pieces that are apart this many times more often only meet by chance
 _LOCK = 0.5  # of the documents with the rarer of two words have the pair, if it is a label
@@ -99,7 +100,9 @@ class Pieces:
     @cached_property
     def chain(self) -> Ints:
         """For each piece, the tokens in the whole stretch that shared runs join it to."""
-        apart = _CHANCE * self._joining[self.starts] < np.minimum(self.copies, np.roll(self.copies, 1))
+        apart = _CHANCE * self._joining[self.starts] < np.minimum(
+            self.copies, np.roll(self.copies, 1)
+        )
         apart |= self.starts != np.roll(self.stops, 1)
         chains = np.cumsum(apart)
         return np.asarray(np.bincount(chains, self.sizes)[chains], np.int32)

@@ -28,13 +28,18 @@ class Rows:
         # One word beside numbers is a name or a value, and so is one number beside words.
         chosen = (numbers - numbering >= (_NUMBERS * sizes).clip(2)) & (sizes - numbers >= 2)
         chosen &= ~unbroken[starts] & (flags[lines[1:] - 1] & (PROSE | LABEL) == 0)
-        self.starts, self.stops = starts[chosen], lines[1:][chosen]
+        starts, sizes = starts[chosen], sizes[chosen]
 
-        tokens = ranges(self.starts, sizes[chosen])
-        is_word = ~is_number[tokens]
-        self._words, self._row = tokens[is_word], owners(sizes[chosen])[is_word]
-        self._terms = terms[self._words]
-        self._page = np.flatnonzero(flags & PAGE).searchsorted(self._words, "right")
+        tokens = ranges(starts, sizes)
+        words, row = (each[~is_number[tokens]] for each in (tokens, owners(sizes)))
+        page = np.flatnonzero(flags & PAGE).searchsorted(words, "right").astype(np.uint64)
+        _, word, counts = np.unique(terms[words] + page, return_inverse=True, return_counts=True)
+        most = np.maximum.reduceat(counts[word], np.flatnonzero(firsts(row)))
+        in_table = most > 1  # labels recur down a table, and a lone line with a date is none
+        self.starts, self.stops = starts[in_table], (starts + sizes)[in_table]
+        kept = in_table[row]
+        self._words, self._row = words[kept], (np.cumsum(in_table) - 1)[row[kept]]
+        self._terms, self._is_name = terms[words[kept]], (_RARER * counts[word] <= most[row])[kept]
         once = np.unique(self._terms + self._row.astype(np.uint64), return_index=True)[1]
         self._sums = np.zeros(len(self.starts), np.uint64)
         np.add.at(self._sums, self._row[once], self._terms[once])
@@ -47,7 +52,4 @@ class Rows:
         """
         without = table.at(table.find(key_of(mixed(self._sums[self._row] - self._terms))))
         optional = _RARER * without > table.at(table.find(self.keys))[self._row]
-        on_page = self._terms + self._page.astype(np.uint64)
-        _, word, sizes = np.unique(on_page, return_inverse=True, return_counts=True)
-        most = np.maximum.reduceat(sizes[word], np.flatnonzero(firsts(self._row)))
-        return np.asarray(self._words[optional | (_RARER * sizes[word] <= most[self._row])])
+        return np.asarray(self._words[optional | self._is_name])

@@ -1,20 +1,26 @@
-"""The shared text that a document keeps whatever the verdict: its values, and its sentences."""
+"""The shared text that a document keeps whatever the verdict: its values, sentences and code."""
 
 import numpy as np
 
 from docfreq_index.arrays import Bools
-from docfreq_index.counts.layout import CAPITAL, LABEL, PAGE, PROSE
-from docfreq_index.detect.passages.pieces import CONSTANT, Pieces, Shape
+from docfreq_index.counts.layout import CAPITAL, CODE, LABEL, PAGE, PROSE
+from docfreq_index.detect.passages.pieces import CONSTANT, MENU, Pieces, Shape
 
 _FEW_WORDS = 6  # tokens: the most in a form's value, or in a stock phrase
-_FORM = 60  # tokens: a longer stretch of short lines is a menu, whose items differ in copies too
 _SENTENCE = 20  # tokens: a longer one, in unbroken text, may have a menu run into it
 
 
 def spared(pieces: Pieces) -> Bools:
     """For each of the pieces' tokens."""
-    whole = _answers_a_label(pieces) | _splits_a_sentence(pieces)
+    whole = _answers_a_label(pieces) | _splits_a_sentence(pieces) | _is_amid_code(pieces)
+    only_numbers = pieces.each(np.minimum, pieces.keys.is_number[pieces.tokens]) > 0
+    whole |= only_numbers & (pieces.chain <= MENU)
     return _varies_in_a_row(pieces) | _fills_a_gap(pieces) | whole[pieces.owner]
+
+
+def _is_amid_code(pieces: Pieces) -> Bools:
+    """A line or two that many programs have. A menu that lists functions is far longer."""
+    return np.asarray((pieces.keys.flags[pieces.starts] & CODE > 0) & (pieces.chain <= _SENTENCE))
 
 
 def _varies_in_a_row(pieces: Pieces) -> Bools:
@@ -39,7 +45,7 @@ def _answers_a_label(pieces: Pieces) -> Bools:
     follows = (starts == np.roll(pieces.stops, 1)) & (flags & PAGE == 0)
     under = follows & (copies < CONSTANT * np.roll(copies, 1))
     over = ~np.roll(follows, -1) | (copies < CONSTANT * np.roll(copies, -1))
-    over &= ~pieces.keys.unbroken[starts] & (pieces.chain <= _FORM)
+    over &= ~pieces.keys.unbroken[starts] & (pieces.chain <= MENU)
     # A menu's item always has the same neighbours, which may recur elsewhere too.
     settled = pieces.steady[starts] & np.append(pieces.steady, False)[pieces.stops]
     over &= ~settled | (pieces.run_copies[starts] < CONSTANT * copies)
