@@ -10,7 +10,7 @@ from operator import and_
 
 import numpy as np
 
-from docfreq_index.arrays import Ints, offsets, ranges
+from docfreq_index.arrays import Ints, offsets
 from docfreq_index.counts import Counts
 from docfreq_index.counts.layout import TARGET, Units
 from docfreq_index.detect.corpus import Corpus, CountedBatch
@@ -21,6 +21,8 @@ from docfreq_index.detect.matching.known import KnownPassages, Located
 from docfreq_index.detect.matching.part import Part
 from docfreq_index.detect.naming import GAP, Namer
 from docfreq_index.detect.passages import carriers
+from docfreq_index.detect.passages.keys import Keys
+from docfreq_index.detect.passages.pieces import Pieces
 from docfreq_index.detect.rules import Rules, spoken_of
 
 _EXEMPLARS = 6  # documents for a template, which leave out few of its optional lines
@@ -88,17 +90,17 @@ def _look(
 ) -> list[tuple[int, _Sighting]]:
     signatures = carriers.signatures(batch.hashes)[:, :_EXEMPLARS]
     rows = np.flatnonzero(np.isin(signatures, list(wanted)).any(axis=1) & batch.distinct)
-    tokens = ranges(offsets(batch.counts.lengths)[rows], batch.counts.lengths[rows])
-    template, _, written = batch.located(passages)
-    assert written is not None
-    counts, located = batch.counts.take(rows), Located(template[tokens], None, written[tokens])
+    if not len(rows):
+        return []
+    counts = batch.counts.take(rows).compact()
+    keys = Keys(counts)
+    located = passages.locate(Pieces(keys, passages.table))
     excerpts = _excerpts(counts, located)
-    order = batch.keys.order[tokens]
-    visible = np.where(batch.keys.flags[tokens] & TARGET, -1, located.template)
+    visible = np.where(keys.flags & TARGET, -1, located.template)
     found = []
     for row, (start, stop) in enumerate(pairwise(offsets(counts.lengths).tolist())):
         for group in {g for value in signatures[rows[row]].tolist() for g in wanted.get(value, ())}:
-            columns = order[start:stop][visible[start:stop] == group].tolist()
+            columns = keys.order[start:stop][visible[start:stop] == group].tolist()
             terms = tuple(counts.terms[column] for column in columns)
             found.append((group, _Sighting(excerpts.get((row, group)) or " ".join(terms), terms)))
     return found

@@ -55,4 +55,4 @@ def prepare(
     size = np.clip(offsets(sample.lengths).searchsorted(MOST_TOKENS), 1, MOST_DOCUMENTS)
     first = corpus.take(corpus.sample(settings)[:size])
     glance = Pieces(Keys(first), table)
-    return table, glance, terms.with_topics(glance.own_text(), first.columns, floor, rate)
+    return table, glance, terms.with_topics(glance.own_text(), first.terms, floor, rate)

@@ -1,6 +1,6 @@
 """All that the tests of single terms say of a corpus."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -47,26 +47,26 @@ class TermEvidence:
         }
         return cls(verdicts)
 
-    def with_topics(self, own: Sparse, columns: Mapping[str, int], floor: int, rate: float) -> Self:
+    def with_topics(self, own: Sparse, terms: Collection[str], floor: int, rate: float) -> Self:
         """Also by the beyond-topic test, given the counts that are no template's."""
-        topics = TopicModel.fit(own, list(columns), floor)
+        topics = TopicModel.fit(own, list(terms), floor)
         verdicts = dict(self.verdicts)
-        for term, q in topics.beyond(own, columns, rate).items() if topics else ():
+        for term, q in topics.beyond(own, terms, rate).items() if topics else ():
             known = verdicts.get(term, Verdict((), q, 0))
             verdicts[term] = Verdict((*known.tests, "beyond-topic"), known.q, known.share)
         return type(self)(verdicts, topics)
 
-    def shares(self, columns: Mapping[str, int]) -> tuple[Floats, Floats]:
-        """For each of these columns, the share that once-each blames, and that repeats does."""
-        once_each, repeats = np.zeros((2, len(columns)))
-        for term in self.verdicts.keys() & columns.keys():
-            verdict = self.verdicts[term]
-            once_each[columns[term]] = verdict.share * ("once-each" in verdict.tests)
-            repeats[columns[term]] = verdict.share * ("repeats" in verdict.tests)
+    def shares(self, terms: Collection[str]) -> tuple[Floats, Floats]:
+        """For each of these terms, the share that once-each blames, and that repeats does."""
+        once_each, repeats = np.zeros((2, len(terms)))
+        for at, verdict in enumerate(map(self.verdicts.get, terms)):
+            if verdict:
+                once_each[at] = verdict.share * ("once-each" in verdict.tests)
+                repeats[at] = verdict.share * ("repeats" in verdict.tests)
         return once_each, repeats
 
-    def topics_of(self, matrix: Sparse, columns: Mapping[str, int]) -> Ints:
+    def topics_of(self, matrix: Sparse, terms: Collection[str]) -> Ints:
         """The topic of each row."""
         if self.topics is None:
             return np.zeros(matrix.shape[0], np.int64)
-        return self.topics.labels(matrix, columns)
+        return self.topics.labels(matrix, terms)

@@ -1,9 +1,11 @@
 """A small Polya mixture of what a corpus is about, and the terms that it cannot explain."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from io import BytesIO
+from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -41,13 +43,13 @@ class TopicModel:
             mixture = PolyaMixture(int(size), tol=1e-3, random_state=0).fit(matrix[:, columns])
         return cls(mixture, [terms[column] for column in columns])
 
-    def labels(self, matrix: Sparse, columns: Mapping[str, int]) -> Ints:
-        """The likeliest component of each row of a matrix that has its terms in these columns."""
-        return self.mixture.predict(self._renumbered(matrix, columns))
+    def labels(self, matrix: Sparse, terms: Iterable[str]) -> Ints:
+        """The likeliest component of each row of a matrix whose columns are these terms."""
+        return self.mixture.predict(self._renumbered(matrix, terms))
 
-    def beyond(self, matrix: Sparse, columns: Mapping[str, int], rate: float) -> dict[str, float]:
+    def beyond(self, matrix: Sparse, terms: Iterable[str], rate: float) -> dict[str, float]:
         """The q-value of each term whose df is above the prediction in some component."""
-        matrix = self._renumbered(matrix, columns)
+        matrix = self._renumbered(matrix, terms)
         q = _beyond(self.mixture, matrix, self.mixture.predict(matrix))
         return {self.terms[column]: float(q[column]) for column in np.flatnonzero(q <= rate)}
 
@@ -67,11 +69,13 @@ class TopicModel:
     def from_bytes(cls, stored: Ints, terms: list[str]) -> Self:
         return cls(PolyaMixture.load(BytesIO(stored.tobytes())), terms)
 
-    def _renumbered(self, matrix: Sparse, columns: Mapping[str, int]) -> Sparse:
-        theirs = np.array([columns.get(term, -1) for term in self.terms])
-        ours = np.flatnonzero(theirs >= 0)
-        found = matrix[:, theirs[ours]]
-        return with_columns(found, ours.astype(np.int32), len(self.terms))
+    def _renumbered(self, matrix: Sparse, terms: Iterable[str]) -> Sparse:
+        ours = np.fromiter(map(self._columns.get, terms, repeat(-1)), np.int32)
+        return with_columns(matrix[:, np.flatnonzero(ours >= 0)], ours[ours >= 0], len(self.terms))
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {term: column for column, term in enumerate(self.terms)}
 
 
 def coincidence(sizes: Ints) -> Floats:

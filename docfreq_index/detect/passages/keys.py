@@ -31,6 +31,7 @@ SPELLING_BITS = 24
 _UNBROKEN = 150  # tokens: a longer line has lost its line breaks
 _LONG = 30  # so has one that is longer than this and than the rest of its page
 _SHORT = 6  # terms: as many longer sentences open with "Please" as with any label
+_OPENS = 0  # the start of a sentence, as a unit beside SENTENCE and LINE
 _BASE = np.uint64(0x9E3779B97F4A7C15)
 _EDGE, _NUMBER, _OPENING = map(np.uint64, (0x5851F42D4C957F2D, 0x14057B7EF767814F, 0x2545F491))
 
@@ -49,8 +50,6 @@ class Keys:
     Attributes:
         document, flags, is_number: Of each token.
         pages: The first token of each document and page, and then the number of tokens.
-        padded: Each token's place once `RUN` − 1 edges stand between pages. The runs that hold a
-            token are those from `RUN` − 1 before that place, up to the place itself.
     """
 
     def __init__(self, counts: Counts, *, use_layout: bool = True) -> None:
@@ -63,10 +62,8 @@ class Keys:
         self.flags[offsets(counts.lengths)[:-1][counts.lengths > 0]] |= SENTENCE | LINE | PAGE
         self.is_number: Bools = counts.is_number.take(counts.order)
         self.pages = self.bounds(PAGE)
-        self.padded = np.arange(len(self), dtype=np.int32)
-        self.padded += (RUN - 1) * (1 + owners(np.diff(self.pages)))
         self._is_token = np.zeros(len(self) + (RUN - 1) * len(self.pages), bool)
-        self._is_token[self.padded] = True
+        self._is_token[np.arange(len(self)) + (RUN - 1) * (1 + owners(np.diff(self.pages)))] = True
 
     def __len__(self) -> int:
         return len(self.flags)
@@ -75,7 +72,6 @@ class Keys:
         """The tokens that start a sentence, line or page, and then the number of tokens."""
         return np.append(np.flatnonzero(self.flags & flag > 0), len(self))
 
-    @cached_property
     def runs(self) -> Ints:
         """Every run of `RUN` terms and edges. In a run that is half words, any number will do."""
         terms = self._with_edges(self._exact, _EDGE)
@@ -123,22 +119,21 @@ class Keys:
     def rows(self) -> Rows:
         return Rows(self.bounds(LINE), self._exact, self.is_number, self.flags, self.unbroken)
 
-    def by_terms(self, starts: Ints, stops: Ints) -> Ints:
-        """For some stretches, a key of their terms in order, whatever stands between those."""
-        hidden, terms, weighted = self._sums
-        places = (starts - hidden.searchsorted(starts)).astype(np.uint64)
+    def by_terms(self, *stretches: tuple[Ints, Ints]) -> list[Ints]:
+        """For each set of starts and stops, keys of their terms in order, whatever is between."""
+        seen = self.flags & TARGET == 0
         # Weighing each term by its place tells "dog bites man" from "man bites dog".
-        sums = weighted[stops] - weighted[starts] - (terms[stops] - terms[starts]) * places
-        return key_of(mixed(sums))
+        terms, places = self._exact * seen, _running_sums(seen)
+        plain, weighted = _running_sums(terms), _running_sums(terms * places[1:])
+        return [
+            key_of(mixed(weighted[b] - weighted[a] - (plain[b] - plain[a]) * places[a]))
+            for a, b in stretches
+        ]
 
     @cached_property
     def openings(self) -> Ints:
         """For each sentence, a key of how it starts: with one term if it is short, or with two."""
-        bounds = self.bounds(SENTENCE)
-        starts = bounds[:-1]
-        return key_of(
-            mixed(self.by_terms(starts, starts + 1 + (np.diff(bounds) > _SHORT)) + _OPENING)
-        )
+        return key_of(mixed(self._units[_OPENS].keys + _OPENING))
 
     def spellings(self, runs: Ints) -> Ints:
         """For some runs, a checksum of their very numbers and of what is between their terms."""
@@ -156,7 +151,7 @@ class Keys:
         """The key and the document of each passage that counts."""
         document = self.witnesses(distinct)
         matrix = self.counts.matrix
-        keys = [self.runs, self.pairs.keys, self.terms.take(matrix.indices)]
+        keys = [self.runs(), self.pairs.keys, self.terms.take(matrix.indices)]
         documents = [
             self.of_runs(document),
             document[self.pairs.starts],
@@ -164,17 +159,20 @@ class Keys:
         ]
         if self.has_layout:
             sentences, lines = self.sentences, self.lines
-            several = sentences.starts.searchsorted(
-                lines.stops
-            ) - 1 > sentences.starts.searchsorted(lines.starts)
-            for starts, stops, own in (sentences, (each[several] for each in lines)):
-                keys += [own, self.by_terms(starts, stops)]
-                documents += 2 * [document[starts]]
+            first, stop = sentences.starts.searchsorted([lines.starts, lines.stops])
+            several = stop - first > 1
+            keys += [sentences.keys, self._units[SENTENCE].keys]
+            keys += [lines.keys[several], self._units[LINE].keys[several]]
+            documents += 2 * [document[sentences.starts]] + 2 * [document[lines.starts[several]]]
             keys += [self.openings, self.rows.keys]
             documents += [document[sentences.starts], document[self.rows.starts]]
         every = np.concatenate(documents)
         counted = np.append(distinct, False).take(every)
         return np.concatenate(keys)[counted], every[counted]
+
+    def first_runs(self, tokens: Ints) -> Ints:
+        """For some tokens, the first of the `RUN` runs that hold each."""
+        return np.flatnonzero(self._is_token)[tokens] - RUN + 1
 
     def of_runs(self, of_tokens: Ints) -> Ints:
         """For each run, the highest of its tokens' values."""
@@ -186,6 +184,7 @@ class Keys:
         return np.asarray(best[self._is_token[RUN - 1 : 1 - RUN]])
 
     def _with_edges(self, values: Ints, edge: int | np.uint64) -> Ints:
+        """With `RUN` − 1 edges around each page."""
         spread = np.full(len(self._is_token), edge, values.dtype)
         spread[self._is_token] = values
         return spread
@@ -196,25 +195,32 @@ class Keys:
         return self.counts.term_hashes.take(self.order)
 
     @cached_property
-    def _sums(self) -> tuple[Ints, ...]:
-        """The tokens that no reader sees; running sums of the other terms, and of term × place."""
-        seen = self.flags & TARGET == 0
-        terms, places = self._exact * seen, np.cumsum(seen, dtype=np.uint64)
-        sums = np.zeros((2, len(self) + 1), np.uint64)
-        np.cumsum(terms, out=sums[0, 1:])
-        np.cumsum(terms * places, out=sums[1, 1:])
-        return np.flatnonzero(~seen), *sums
+    def _units(self) -> dict[int, Spans]:
+        """The sentences, their openings and the lines, by their terms alone."""
+        sentences, lines = self.bounds(SENTENCE), self.bounds(LINE)
+        stretches = {
+            SENTENCE: (sentences[:-1], sentences[1:]),
+            _OPENS: (sentences[:-1], sentences[:-1] + 1 + (np.diff(sentences) > _SHORT)),
+            LINE: (lines[:-1], lines[1:]),
+        }
+        keys = self.by_terms(*stretches.values())
+        return {
+            unit: Spans(*stretches[unit], own) for unit, own in zip(stretches, keys, strict=True)
+        }
 
     def _as_written(self, flag: int) -> Spans:
-        bounds = self.bounds(flag)
-        starts, stops = bounds[:-1], bounds[1:]
+        starts, stops, keys = self._units[flag]
         written = np.add.reduceat(self._layout >> FLAG_BITS, starts, dtype=np.uint64)
-        return Spans(starts, stops, key_of(mixed(self.by_terms(starts, stops) + written)))
+        return Spans(starts, stops, key_of(mixed(keys + written)))
 
 
 def windows[T: np.generic](values: NDArray[T]) -> list[NDArray[T]]:
     """`RUN` views, whose items at one index are the values of one run."""
     return [values[step : len(values) - RUN + 1 + step] for step in range(RUN)]
+
+
+def _running_sums(values: Ints | Bools) -> Ints:
+    return np.cumulative_sum(values, dtype=np.uint64, include_initial=True)
 
 
 def _joined(terms: list[Ints]) -> Ints:

@@ -39,7 +39,7 @@ def measure(pieces: Pieces, once_each: Floats, repeats: Floats) -> dict[str, Flo
         "plain": keys.unbroken[pieces.starts] & ~blocks.page_has(CAPITAL | PROSE),
         "once-each": mean(once_each[columns]),
         "repeats": mean(repeats[columns]),
-        "locked": mean(pieces.copies[pieces.owner] / pieces.df[pieces.tokens].clip(1)).clip(max=1),
+        "locked": mean(pieces.copies[pieces.owner] / pieces.df(pieces.tokens).clip(1)).clip(max=1),
         "numbers": mean(keys.is_number[pieces.tokens]) * (pieces.shape >= Shape.ROW),
         "capitals": mean(flags & CAPITAL > 0),
         "label": mean(flags & LABEL > 0) * (pieces.shape != Shape.ROW),
@@ -101,11 +101,14 @@ class _Blocks:
 
     def beside(self, weights: Floats | Bools, reach: int) -> Floats:
         """The pieces' mean weight within reach of each block, on its fuller side."""
-        sums = np.zeros(len(self._pieces.keys) + 1)
-        sums[self._pieces.tokens + 1] = weights[self._pieces.owner]
-        np.cumsum(sums, out=sums)
-        before = sums[self.start] - sums[np.maximum(self.start - reach, self.top)]
-        after = sums[np.minimum(self.stop + reach, self.bottom)] - sums[self.stop]
+        sums = offsets(weights[self._pieces.owner].astype(np.int64))
+
+        def total(start: Ints, stop: Ints) -> Ints:
+            low, high = self._pieces.tokens.searchsorted([start, stop])
+            return np.asarray(sums[high] - sums[low])
+
+        before = total(np.maximum(self.start - reach, self.top), self.start)
+        after = total(self.stop, np.minimum(self.stop + reach, self.bottom))
         return np.asarray(np.maximum(before, after) / reach)
 
 
@@ -128,7 +131,7 @@ def _variants(pieces: Pieces) -> tuple[Floats, Floats]:
     sentence = keys.bounds(SENTENCE).searchsorted(pieces.starts, "right") - 1
     opening = table.at(table.find(keys.openings))[sentence]
     opening *= keys.flags[pieces.starts] & SENTENCE > 0
-    same_terms = table.at(table.find(keys.by_terms(pieces.starts, pieces.stops)))
+    same_terms = table.at(table.find(*keys.by_terms((pieces.starts, pieces.stops))))
     any_numbers = pieces.each(np.minimum, pieces.run_copies[pieces.tokens])
     any_numbers *= pieces.each(np.maximum, keys.is_number[pieces.tokens])
     alike = np.maximum(same_terms, any_numbers) * (pieces.shape == Shape.WHOLE)

@@ -34,7 +34,6 @@ class Pieces:
     Attributes:
         found: For each run, its entry in the table, or -1.
         run_copies: For each token, the most copies of a run that holds it.
-        df: For each token, the documents that have its term, or 0 if they are under the floor.
         starts, stops, sizes, shape, copies: Of each piece, in order.
         tokens, owner: The tokens of all the pieces, and the piece of each.
         steady: Which tokens one passage joins to the token before.
@@ -47,14 +46,14 @@ class Pieces:
 
     def __init__(self, keys: Keys, table: Copies) -> None:
         self.keys, self.table = keys, table
-        self.found = table.find(keys.runs)
-        self._of_run = table.at(self.found)
-        self.run_copies = keys.of_tokens(self._of_run)
-        self.df = table.at(table.find(keys.terms))[keys.order]
+        self.found = table.find(keys.runs())
+        of_run = table.at(self.found)
+        self.run_copies = keys.of_tokens(of_run)
+        self._df = table.at(table.find(keys.terms))
         # The most copies of a run that holds both a token and the one before it.
-        self._joining = keys.of_tokens(self._of_run, 1) * (keys.flags & PAGE == 0)
+        joining = keys.of_tokens(of_run, 1) * (keys.flags & PAGE == 0)
         higher = np.maximum(self.run_copies, np.roll(self.run_copies, 1))
-        self.steady = STEP * self._joining > higher
+        self.steady = STEP * joining > higher
         self.pair = self._pairs()
 
         self.free = np.ones(len(keys), bool)
@@ -69,11 +68,11 @@ class Pieces:
         columns = [np.concatenate(column) for column in zip(*self._taken, strict=True)]
         ascending = np.argsort(columns[0], kind="stable")
         self.starts, self.sizes, self.shape, self.copies, whole = (c[ascending] for c in columns)
-        self.stops = self.starts + self.sizes
+        self.stops, self._joining = self.starts + self.sizes, joining[self.starts]
         self.tokens, self.owner = ranges(self.starts, self.sizes), owners(self.sizes)
 
-        first = keys.padded[self.tokens] - RUN + 1
-        best = np.argmax([self._of_run[first + step] for step in range(RUN)], axis=0)
+        first = keys.first_runs(self.tokens)
+        best = np.argmax([of_run.take(first + step) for step in range(RUN)], axis=0)
         self.run: Ints = self.found[first + best]
         self.entry = np.select(
             [(whole >= 0)[self.owner], (self.shape == Shape.PAIR)[self.owner]],
@@ -83,6 +82,10 @@ class Pieces:
 
     def __len__(self) -> int:
         return len(self.starts)
+
+    def df(self, tokens: Ints) -> Ints:
+        """The documents that have the term of each, or 0 if they are under the floor."""
+        return self._df.take(self.keys.order[tokens])
 
     def each(self, function: np.ufunc, of_tokens: Ints | Bools) -> Ints:
         """For each piece, the sum, least or most of a value for each of `tokens`."""
@@ -100,16 +103,14 @@ class Pieces:
     @cached_property
     def chain(self) -> Ints:
         """For each piece, the tokens in the whole stretch that shared runs join it to."""
-        apart = _CHANCE * self._joining[self.starts] < np.minimum(
-            self.copies, np.roll(self.copies, 1)
-        )
+        apart = _CHANCE * self._joining < np.minimum(self.copies, np.roll(self.copies, 1))
         apart |= self.starts != np.roll(self.stops, 1)
         chains = np.cumsum(apart)
         return np.asarray(np.bincount(chains, self.sizes)[chains], np.int32)
 
     def _pairs(self) -> Ints:
         starts, _, pair_keys = self.keys.pairs
-        rarer = np.minimum(self.df[starts], self.df[starts + 1])
+        rarer = np.minimum(self.df(starts), self.df(starts + 1))
         fewest = _PAIR_FLOORS * self.table.floor
         common = np.flatnonzero(rarer >= fewest)
         entries = self.table.find(pair_keys[common])

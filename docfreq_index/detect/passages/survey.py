@@ -82,7 +82,7 @@ class _Sums:
 
 def _look(table: Copies, terms: TermEvidence, batch: CountedBatch) -> _Sums:
     pieces = batch.pieces(table)
-    values = measure(pieces, *terms.shares(batch.counts.columns))
+    values = measure(pieces, *terms.shares(batch.counts.terms))
     values |= {"place²": values["place"] ** 2, "ln chain": np.log(pieces.chain)}
     document = pieces.keys.witnesses(batch.distinct)
     counted = document[pieces.tokens] >= 0
@@ -101,7 +101,7 @@ def _look(table: Copies, terms: TermEvidence, batch: CountedBatch) -> _Sums:
     carrier = pieces.keys.document[pieces.starts][piece]
     once = firsts(entry) | firsts(carrier)
     carrier, opens = carrier[once], firsts(entry)[once]
-    topic = terms.topics_of(pieces.own_text(), batch.counts.columns)
+    topic = terms.topics_of(pieces.own_text(), batch.counts.terms)
     by_topic = (np.cumsum(opens) - 1) * MOST_COMPONENTS + topic[carrier]
     return _Sums(
         entries,

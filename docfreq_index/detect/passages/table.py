@@ -41,8 +41,8 @@ class Copies:
         pairs.sort()
         keys = pairs[firsts(pairs)]
         keys >>= spare
-        starts = np.flatnonzero(firsts(keys))
-        return cls(keys[starts], np.diff(starts, append=len(keys)).astype(np.int32))
+        bounds = np.flatnonzero(np.append(firsts(keys), True))
+        return cls(keys[bounds[:-1]], np.subtract(bounds[1:], bounds[:-1], dtype=np.int32))
 
     @classmethod
     def sum(cls, tables: list[Self], floor: int) -> Self:
