@@ -20,7 +20,7 @@ TOPICAL = sentences(16, seed=1, n_topics=1)
 
 
 def each(shape, n=200):
-    """`n` documents of 300 in a shape, where {0} and {1} are their own text {2} their number and {3} their name."""
+    """`n` of 300 documents in a shape. {0} and {1} are their text, {2} a number and {3} a name."""
     bodies = sentences(301)
     shapes = [shape] if isinstance(shape, str) else shape
     made = (

@@ -67,6 +67,9 @@ class KnownPassages:
         differs = pieces.each(np.add, ~written[tokens]) > ~written[pieces.starts]
         stays = _APART * pieces.chain <= usual_chain
         stays |= differs & (pieces.shape == Shape.REWRAPPED)
+        # A few words around a number that varies are a heading or a sentence, and no table.
+        has_value = pieces.each(np.maximum, varying) > 0
+        stays |= has_value & (pieces.shape == Shape.FRAGMENT) & (pieces.sizes <= RUN + 1)
         own = varying | spared(pieces) | stays[owner]
 
         template, copies = np.full(len(keys), -1, np.int32), pieces.run_copies.copy()
