@@ -5,158 +5,126 @@ After the data folder, name some tables to make only those.
 
 import random
 import sys
-from collections import Counter
-from contextlib import nullcontext
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import cache
 from statistics import mean
-from unittest import mock
+from typing import NamedTuple
 
 import numpy as np
-from docfreq_index.detect.templates import order, topics
+import scipy.sparse as sp
 
-from benchmarks.harness import header, records, row
-from docfreq_index import Analysis, Counts, analyze
-from docfreq_index.detect import term_tests
+from benchmarks import labels
+from benchmarks.harness import data_folder, header, row, texts
+from benchmarks.labels import Labelled
+from benchmarks.shapes import CONTENT, TEMPLATE
+from docfreq_index import Counts, analyze
+from docfreq_index.arrays import owners
 
-PLANTED = ("cranfield-planted", "cisi-planted", "med-planted")
-KNOWN = (*PLANTED, "sites", "sites-ja")
-CLEAN = ("cranfield", "cisi", "med")
-
-
-@dataclass
-class Corpus:
-    """`truth` is the known template text. `allowed` adds text that counts neither way."""
-
-    counts: Counts
-    truth: list[Counter]
-    allowed: list[Counter]
-
-    @classmethod
-    def of(cls, rows: list[dict[str, str]], analyzer: str = "standard") -> Corpus:
-        counts = Counts.from_texts([each["text"] for each in rows], analyzer=analyzer)
-
-        def bags(field: str) -> list[Counter]:
-            return [Counter(counts.analyzer.terms(each.get(field, ""))) for each in rows]
-
-        words, known, repeated = map(bags, ("text", "template", "repeated"))
-        truth = [a & b for a, b in zip(known, words, strict=True)]
-        return cls(counts, truth, [a + b for a, b in zip(truth, repeated, strict=True)])
-
-    def take(self, rows: list[int]) -> Corpus:
-        return Corpus(
-            self.counts.take(rows), [self.truth[n] for n in rows], [self.allowed[n] for n in rows]
-        )
-
-    def unordered(self) -> Corpus:
-        return Corpus(Counts(self.counts.matrix, self.counts.terms), self.truth, self.allowed)
-
-    def score(self, analysis: Analysis | None = None, **settings: object) -> Score:
-        matrix = (analysis or analyze(self.counts, **settings)).match(self.counts).matrix
-        right = wrong = 0
-        for number, (truth, allowed) in enumerate(zip(self.truth, self.allowed, strict=True)):
-            own = slice(*matrix.indptr[number : number + 2])
-            terms = (self.counts.terms[column] for column in matrix.indices[own])
-            cut = Counter(dict(zip(terms, matrix.data[own].tolist(), strict=True)))
-            right, wrong = right + (cut & truth).total(), wrong + (cut - allowed).total()
-        known = sum(bag.total() for bag in self.truth)
-        f1 = 2 * right / max(right + wrong + known, 1)
-        return Score(f1, right / max(known, 1), wrong / (self.counts.lengths.sum() - known))
+SITES = [f"web/{path.name}" for path in sorted((data_folder() / "web").iterdir())]
+GROUPS = {
+    "12 sites": [name for name in SITES if not name.endswith("-ja")],
+    "groonga-ja": ["web/groonga-ja"],
+    "issues": ["issues"],
+    "catalogue": ["catalogue"],
+    "planted": ["cranfield-planted", "cisi-planted", "med-planted"],
+    "sites": ["sites"],
+    "sites-ja": ["sites-ja"],
+}
+CLEAN = "cranfield", "cisi", "med"
 
 
-@dataclass
-class Score:
+class Score(NamedTuple):
     f1: float
-    recall: float
-    false_cuts: float  # of the text that is not template
+    lost: float  # of the real content
 
 
 @cache
-def corpus(name: str) -> Corpus:
-    return Corpus.of(records(name), "japanese" if name.endswith("-ja") else "standard")
+def corpus(name: str) -> Labelled:
+    return labels.read(data_folder(), name)
+
+
+def some(whole: Labelled, rows: Sequence[int]) -> Labelled:
+    chosen = ([column[n] for n in rows] for column in (whole.texts, whole.labels))
+    return Labelled(whole.name, whole.family, *chosen, whole.analyzer)
+
+
+def score(known: Labelled, fitted: Labelled | None = None, order: bool = True, **settings) -> Score:
+    """Each document's cut terms against its labelled ones, as bags."""
+    counts, other = (
+        Counts.from_texts(each.texts, analyzer=each.analyzer) for each in (known, fitted or known)
+    )
+    label, cells = np.concatenate(known.labels), (owners(counts.lengths), counts.order)
+    template, allowed = (
+        sp.csr_array((chosen.astype(int), cells), counts.matrix.shape)
+        for chosen in (label == TEMPLATE, label != CONTENT)
+    )
+    if not order:
+        counts, other = (Counts(each.matrix, each.terms) for each in (counts, other))
+    cut = analyze(other, **settings).match(counts).matrix
+    right, wrong = cut.minimum(template).sum(), cut.sum() - cut.minimum(allowed).sum()
+    return Score(
+        2 * right / max(right + wrong + template.sum(), 1), wrong / np.sum(label == CONTENT)
+    )
+
+
+def _row(title: str, scorer: Callable[[Labelled], Score]) -> None:
+    cells = []
+    for names in GROUPS.values():
+        f1, lost = zip(*(scorer(corpus(name)) for name in names), strict=True)
+        worst = f" ({min(f1):.2f})" * (len(names) > 3)
+        cells.append(f"{mean(f1):.2f}{worst}, {mean(lost):.1%}")
+    row(title, *cells)
 
 
 def methods() -> None:
-    header("Token F1", *KNOWN)
-    for method in ("templates", "shingles", "residual-idf", "df-cutoff", "katz-paper"):
-        row(f"`{method}`", *(f"{corpus(name).score(method=method).f1:.3f}" for name in KNOWN))
-    row("`templates`, counts alone", *(f"{corpus(n).unordered().score().f1:.3f}" for n in KNOWN))
-    row("`templates`, on the half that it has not seen", *map(_unseen_half, KNOWN))
+    header("F1 (worst), content lost", *GROUPS)
+    for method in ("templates", "lines", "shingles", "residual-idf", "df-cutoff", "katz-paper"):
+        _row(f"`{method}`", lambda each, method=method: score(each, method=method))
 
 
-def _unseen_half(name: str) -> str:
-    whole = corpus(name)
-    rows = random.Random(0).sample(range(len(whole.truth)), len(whole.truth))
-    return f"{whole.take(rows[1::2]).score(analyze(whole.take(rows[::2]).counts)).f1:.3f}"
+def handicaps() -> None:
+    def unseen_half(whole: Labelled) -> Score:
+        rows = random.Random(0).sample(range(len(whole.texts)), len(whole.texts))
+        return score(some(whole, rows[1::2]), some(whole, rows[::2]))
+
+    header("`templates`", *GROUPS)
+    _row("No line breaks", lambda each: score(each.flat()))
+    _row("Terms in order, no text", lambda each: score(each.bare()))
+    _row("Counts alone", lambda each: score(each, order=False))
+    _row("Fitted on the other half", unseen_half)
 
 
-def sizes() -> None:
-    """Means of five random subsets of each corpus."""
-    groups = {"planted": PLANTED, "sites": ["sites"], "no templates": CLEAN}
-    header("Documents", *(f"{group}: recall, false cuts" for group in groups))
-    for size in (50, 100, 300, 1000):
-        cells = []
-        for names in groups.values():
-            scores = [
-                whole.take(random.Random(seed).sample(range(len(whole.truth)), size)).score()
-                for whole in map(corpus, names)
-                for seed in range(5)
-            ]
-            recall = "" if names is CLEAN else f"{mean(each.recall for each in scores):.2f}, "
-            cells.append(f"{recall}{mean(each.false_cuts for each in scores):.2%}")
-        row(f"{size:,}", *cells)
+def clean() -> None:
+    """The most that any of the collections with no templates loses."""
 
+    def lost(documents: list[str]) -> float:
+        analysis = analyze(documents)
+        return analysis.n_template_tokens / analysis.n_tokens
 
-def lengths() -> None:
-    """The three collections with no templates, each dealt into a few long documents."""
-    header("Long documents", "Tokens each", "False cuts", "From counts alone")
-    for size in (20, 50, 100):
-        joined = [
-            Corpus.of([{"text": "\n".join(r["text"] for r in rows[n::size])} for n in range(size)])
-            for rows in map(records, CLEAN)
-        ]
-        cuts = (
-            f"{mean(prepare(each).score().false_cuts for each in joined):.2%}"
-            for prepare in (lambda each: each, Corpus.unordered)
-        )
-        row(size, f"{mean(each.counts.lengths.mean() for each in joined):,.0f}", *cuts)
-
-
-def evidence() -> None:
-    """Each kind is switched off in turn. On Reuters, what is found stands in for a score."""
-
-    def silent(*arguments):
-        return np.ones(len(arguments[1])), np.zeros(len(arguments[1]))
-
-    def no_topics(mixture, matrix, labels):
-        return np.ones(matrix.shape[1])
-
-    def flagged_only(remainder, commoner):
-        return dict.fromkeys(np.flatnonzero(remainder.suspect).tolist(), 0)
-
-    without = {
-        "Nothing": nullcontext(),
-        "Repeats": mock.patch.object(term_tests, "repeats_test", silent),
-        "Once each": mock.patch.object(term_tests, "once_each_test", silent),
-        "Locked terms, as seeds": mock.patch.object(order, "locked_terms", flagged_only),
-        "Beyond the topic, as seeds": mock.patch.object(topics, "_beyond", no_topics),
-        "The topic, as a defence": mock.patch.object(
-            topics.Topics, "is_topical", return_value=False
-        ),
-        "Long runs": mock.patch.object(order, "run_seeds", return_value=[]),
-        "Phrases in place": mock.patch.object(order.OrderSearch, "second_seeds", return_value=[]),
-        "Word order altogether": nullcontext(),
+    shapes = {
+        "Whole": lambda own: own,
+        "50 documents": lambda own: random.Random(0).sample(own, 50),
+        "Joined into 20 long ones": lambda own: ["\n".join(own[n::20]) for n in range(20)],
     }
-    header("Without", "Planted, mean F1", "sites", "sites-ja", "Reuters, tokens cut")
-    for kind, patch in without.items():
-        prepare = Corpus.unordered if kind.startswith("Word order") else lambda each: each
-        with patch:
-            f1 = [prepare(corpus(name)).score().f1 for name in KNOWN]
-            cut = analyze(prepare(corpus("reuters")).counts).n_template_tokens
-        row(kind, *(f"{figure:.3f}" for figure in (mean(f1[:3]), *f1[3:])), f"{cut:,}")
+    header("Cut", *shapes)
+    row("At most", *(f"{max(lost(f(texts(name))) for name in CLEAN):.2%}" for f in shapes.values()))
+
+
+def stability() -> None:
+    """The other documents that are stripped differently without a random 5%: a mean of five."""
+    header("Corpus", "Stripped differently")
+    for name in ("bugs-seamonkey", "issues", "web/scrapy"):
+        whole, changed = texts(name), []
+        before = analyze(whole).strip_all(whole)
+        for seed in range(5):
+            rows = random.Random(seed).sample(range(len(whole)), round(0.95 * len(whole)))
+            most = [whole[n] for n in rows]
+            after = analyze(most).strip_all(most)
+            changed.append(mean(before[n] != text for n, text in zip(rows, after, strict=True)))
+        row(name, f"{mean(changed):.1%}")
 
 
 if __name__ == "__main__":
-    for table in (methods, sizes, lengths, evidence):
+    for table in (methods, handicaps, clean, stability):
         if table.__name__ in sys.argv[2:] or not sys.argv[2:]:
             table()

@@ -41,9 +41,9 @@ class Labelled:
 
 
 def corpora(data: Path) -> Iterator[Labelled]:
-    sites = [_read(data, f"web/{path.name}") for path in sorted((data / "web").iterdir())]
-    plain = [_read(data, name) for name in _UNLABELLED]
-    others = [_read(data, name) for name in (*_LABELLED, *(f"{n}-planted" for n in _UNLABELLED))]
+    sites = [read(data, f"web/{path.name}") for path in sorted((data / "web").iterdir())]
+    plain = [read(data, name) for name in _UNLABELLED]
+    others = [read(data, name) for name in (*_LABELLED, *(f"{n}-planted" for n in _UNLABELLED))]
     news = _newswire(data)
     yield from (*sites, *plain, *others, news, news.flat(), news.bare())
     yield from (each.flat() for each in (*sites, *others[:4]) if each.analyzer == "standard")
@@ -65,7 +65,7 @@ def corpora(data: Path) -> Iterator[Labelled]:
         yield (generated, generated, generated.flat(), generated.bare())[seed % 4]
 
 
-def _read(data: Path, name: str) -> Labelled:
+def read(data: Path, name: str) -> Labelled:
     analyzer = "japanese" if name.endswith("-ja") else "standard"
     with gzip.open(data / name / "docs.jsonl.gz", "rt", encoding="utf-8") as lines:
         records = [json.loads(line) for line in lines]

@@ -8,7 +8,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from docfreq_index.analysis.tally import Tally
-from docfreq_index.arrays import Bools, Sparse
+from docfreq_index.arrays import Bools, Floats, Sparse
 from docfreq_index.detect.findings import Description, Findings, Flag, Measurement
 from docfreq_index.detect.matching.matcher import Matcher, Status
 
@@ -151,13 +151,19 @@ def list_suspects(
         if key // n_terms < len(names):
             homes[key % n_terms].append(names[key // n_terms])
 
+    doubted = _in_doubtful_content(findings, tally)
     ranked = []
     for column, term in enumerate(tally.terms):
-        if not (term in findings.flags or column in homes or term in matcher.added):
+        if not (
+            term in findings.flags or column in homes or term in matcher.added or doubted[column]
+        ):
             continue
         cf, flag = int(tally.cf[column]), findings.flags.get(term, _UNFLAGGED)
         share, real, evidence = template_cf[column] / cf, real_df[column], flag.evidence
-        if homes[column] and not {"word-order", "locked-together"}.intersection(evidence):
+        if (homes[column] or doubted[column]) and not {
+            "word-order",
+            "locked-together",
+        }.intersection(evidence):
             evidence = [*evidence, "word-order" if findings.examples else "locked-together"]
         if term in matcher.added and term not in matcher.protected:
             share, real, evidence = 1, 0, [*evidence, "added"]
@@ -176,6 +182,21 @@ def list_suspects(
             tuple(templates),
         )
         inside = share + filling
-        at_stake = cf * (2 * inside - 1) if inside >= 0.5 else max(inside, flag.unnatural / 2)
+        weaker = max(inside + doubted[column], flag.unnatural / 2)
+        at_stake = cf * (2 * inside - 1) if inside >= 0.5 else weaker
         ranked.append(((inside < 0.5, -round(at_stake, 9), term), suspect))
     return [suspect for _, suspect in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _in_doubtful_content(findings: Findings, tally: Tally) -> Floats:
+    """Each term's share in shared content that was nearly cut, where that is a third or more."""
+    rules, found = findings.rules, tally.found
+    doubtful = [
+        number
+        for number, name in enumerate(rules.names)
+        if name in rules.shared and name in findings.descriptions
+        if (findings.descriptions[name].confidence or 0) > _DOUBTFUL
+    ]
+    there = np.isin(found.template, doubtful)
+    share = np.bincount(found.column, found.count * there, len(tally.terms)) / tally.cf.clip(1)
+    return np.asarray(share * (3 * share >= 1))

@@ -71,7 +71,7 @@ def _show_term(explanation: Explanation) -> None:
         f"in {counted(explanation.df, 'document')}.",
     )
     if explanation.polya:
-        show("Polya is what a mixture of topics expects, from the text that is not template.")
+        show("Polya is what a mixture of topics expects, from the text that is not repeated.")
 
 
 def _show_document(text: str, analysis: Analysis) -> None:
