@@ -67,9 +67,9 @@ def score(known: Labelled, fitted: Labelled | None = None, order: bool = True, *
     )
 
 
-def _row(title: str, scorer: Callable[[Labelled], Score]) -> None:
+def _row(title: str, scorer: Callable[[Labelled], Score], groups: dict = GROUPS) -> None:
     cells = []
-    for names in GROUPS.values():
+    for names in groups.values():
         f1, lost = zip(*(scorer(corpus(name)) for name in names), strict=True)
         worst = f" ({min(f1):.2f})" * (len(names) > 3)
         cells.append(f"{mean(f1):.2f}{worst}, {mean(lost):.1%}")
@@ -87,11 +87,13 @@ def handicaps() -> None:
         rows = random.Random(0).sample(range(len(whole.texts)), len(whole.texts))
         return score(some(whole, rows[1::2]), some(whole, rows[::2]))
 
-    header("`templates`", *GROUPS)
-    _row("No line breaks", lambda each: score(each.flat()))
-    _row("Terms in order, no text", lambda each: score(each.bare()))
-    _row("Counts alone", lambda each: score(each, order=False))
-    _row("Fitted on the other half", unseen_half)
+    # Japanese is divided into other words once its line breaks are gone.
+    groups = {name: own for name, own in GROUPS.items() if not name.endswith("-ja")}
+    header("`templates`", *groups)
+    _row("No line breaks", lambda each: score(each.flat()), groups)
+    _row("Terms in order, no text", lambda each: score(each.bare()), groups)
+    _row("Counts alone", lambda each: score(each, order=False), groups)
+    _row("Fitted on the other half", unseen_half, groups)
 
 
 def clean() -> None:

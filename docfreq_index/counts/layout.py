@@ -161,15 +161,17 @@ class Units:
         lower = [_kinds()[each] & _LOWER > 0 for each in (first, second, third)]
 
         def opens(*pairs: str) -> Bools:
-            return np.any([(first == ord(a)) & (second == ord(b)) for a, b in pairs], axis=0)
+            return np.any(
+                [(first == ord(a)) & (second == ord(b)) for a, b in map(tuple, pairs)], axis=0
+            )
 
         is_prompt = np.isin(codes[stops], code_points(":："))
         is_code = np.isin(codes[stops], code_points(";{}")) | (is_prompt & lower[0])
         is_code |= opens("#!", "//", "/*") | (opens("# ", "<!") & lower[2])
         is_code |= (first == ord("#")) & lower[1]
-        for one, other in (" =", "()", "):"):
-            at = np.flatnonzero(codes[1:] == ord(other))
-            is_code[lines.searchsorted(at[codes[at] == ord(one)], "right") - 1] = True
+        for one, other in map(code_points, (" =", "()", "):")):
+            at = np.flatnonzero(codes[1:] == other)
+            is_code[lines.searchsorted(at[codes[at] == one], "right") - 1] = True
         # A longer line that ends with a colon is a sentence, which leads up to what follows.
         is_prompt &= (stops - heads < _NARROWEST) & (_kinds()[first] & _OPEN > 0)
         is_label = (is_prompt | opens("# ", "<!")) & ~is_code

@@ -73,7 +73,7 @@ def _sightings(corpus: Corpus, groups: Groups) -> dict[int, list[_Sighting]]:
     for group, signature in enumerate(groups.signatures[:, :_EXEMPLARS].tolist()):
         for value in signature:
             wanted[value].append(group)
-    seen, lead = defaultdict(list), Counter[int]()
+    seen, lead = defaultdict[int, list[_Sighting]](list), Counter[int]()
     look = partial(_look, groups.passages, dict(wanted))
     for group, sighting in chain.from_iterable(corpus.map(look)):
         lead[group] += 1 if sighting.terms else -1
