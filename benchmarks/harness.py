@@ -35,14 +35,16 @@ def texts(corpus: str) -> list[str]:
     return [record["text"] for record in records(corpus)]
 
 
-def best_times(*jobs: Callable[[], object], rounds: int = 3) -> list[float]:
-    """Each job's least wall time. The jobs take turns, so a slow spell hits them all."""
+def best_times(
+    *jobs: Callable[[], object], rounds: int = 3, clock: Callable[[], float] = time.perf_counter
+) -> list[float]:
+    """Each job's least time. The jobs take turns, so a slow spell hits them all."""
     best = [float("inf")] * len(jobs)
     for _ in range(rounds):
         for index, job in enumerate(jobs):
-            start = time.perf_counter()
+            start = clock()
             job()
-            best[index] = min(best[index], time.perf_counter() - start)
+            best[index] = min(best[index], clock() - start)
     return best
 
 

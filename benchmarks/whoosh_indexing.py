@@ -59,8 +59,8 @@ def builds(scratch: Path, documents: list[str]) -> None:
         "hook": lambda: fill(attach(create(scratch / "hook")), documents),
         "removed": removing,
     }
-    seconds = best_times(*jobs.values())
-    header("Build", "Seconds", "Against stock", "Whoosh's files, MB", "Ours, MB")
+    seconds = best_times(*jobs.values(), rounds=1, clock=time.process_time)
+    header("Build", "CPU seconds", "Against stock", "Whoosh's files, MB", "Ours, MB")
     for name, time_ in zip(jobs, seconds, strict=True):
         sizes = (f"{megabytes(scratch / name, ours):.1f}" for ours in (False, True))
         row(name, f"{time_:.2f}", f"{time_ / seconds[0] - 1:+.1%}", *sizes)
@@ -74,8 +74,8 @@ def reading(scratch: Path) -> None:
         "counts(), no cache": lambda: attach(stock).counts(),
         "counts(), cached": lambda: attach(hooked).counts(),
     }
-    seconds = best_times(*jobs.values())
-    header("Reading", "Seconds", "Times faster")
+    seconds = best_times(*jobs.values(), clock=time.process_time)
+    header("Reading", "CPU seconds", "Times faster")
     for name, time_ in zip(jobs, seconds, strict=True):
         row(name, f"{time_:.3f}", f"{seconds[0] / time_:.1f}")
 
@@ -88,10 +88,10 @@ def commits(scratch: Path, documents: list[str]) -> None:
     times: list[list[float]] = [[], []]
     for number, text in enumerate(documents[:200], len(documents)):
         for ix, taken in zip(indexes, times, strict=True):
-            start = time.perf_counter()
+            start = time.process_time()
             fill(ix, [text], number)
-            taken.append(1000 * (time.perf_counter() - start))
-    header("One-document commit", "Stock, ms", "Attached, ms", "Ratio")
+            taken.append(1000 * (time.process_time() - start))
+    header("One-document commit", "Stock, CPU ms", "Attached, CPU ms", "Ratio")
     for name, average in (("mean, with merges", mean), ("median", median)):
         stock, ours = map(average, times)
         row(name, f"{stock:.1f}", f"{ours:.1f}", f"{ours / stock:.2f}")
@@ -99,10 +99,10 @@ def commits(scratch: Path, documents: list[str]) -> None:
     # So small a segment is matched by the first searcher to meet it.
     for text in documents[:50]:
         for ix, taken in zip(indexes, times, strict=True):
-            start = time.perf_counter()
+            start = time.process_time()
             fill(ix, [text], len(taken) + len(documents))
             ix.searcher().close()
-            taken.append(1000 * (time.perf_counter() - start))
+            taken.append(1000 * (time.process_time() - start))
     stock, ours = (mean(taken[-50:]) for taken in times)
     row("mean, and then a new searcher", f"{stock:.1f}", f"{ours:.1f}", f"{ours / stock:.2f}")
 

@@ -1,4 +1,4 @@
-"""Query time beside stock BM25F, the cost of opening a searcher, and the precision of `similar`."""
+"""Query time beside stock BM25F, and the precision of `similar`."""
 
 import logging
 import random
@@ -6,15 +6,14 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
+from time import process_time
 
 from whoosh import index, qparser
 
 from benchmarks.harness import best_times, data_folder, header, records, row, texts
-from benchmarks.whoosh_indexing import create, fill
 from docfreq_index.sources import Document, read_qrels
 from docfreq_index.text import as_analyzer
-from docfreq_index.whoosh import attach, build_index
-from docfreq_index.whoosh.store.kept_analysis import shared_keeper
+from docfreq_index.whoosh import build_index
 
 
 def sample_queries(documents: list[str], schema) -> dict[str, list]:
@@ -50,7 +49,7 @@ def query_times(folder: Path, corpus: str) -> None:
     pages = (Document(str(n), text, text[:50]) for n, text in enumerate(documents))
     ix = build_index(pages, folder)
     stock = index.open_dir(str(folder))
-    header(f"Query on {corpus}", "Stock, ms", "demote, ms", "Ratio")
+    header(f"Query on {corpus}", "Stock, CPU ms", "demote, CPU ms", "Ratio")
     for kind, queries in sample_queries(documents, ix.schema).items():
 
         def search(ix, queries=queries) -> None:
@@ -58,30 +57,9 @@ def query_times(folder: Path, corpus: str) -> None:
                 with ix.searcher() as searcher:
                     searcher.search(q)
 
-        times = best_times(lambda: search(stock), lambda: search(ix))
+        times = best_times(lambda: search(stock), lambda: search(ix), clock=process_time)
         theirs, ours = (1000 * time / len(queries) for time in times)
         row(kind, f"{theirs:.1f}", f"{ours:.1f}", f"{ours / theirs:.2f}")
-
-
-def opening(folder: Path) -> None:
-    """100,000 documents in five segments: the ends of Reuters stories, which hold its sign-off."""
-    ends = [text[-150:] for text in texts("reuters")[:20_000]]
-    stock = create(folder)
-    for copy in range(5):
-        fill(stock, [f"copy{copy} {text}" for text in ends], copy * len(ends), merge=False)
-    ix = attach(stock)
-    ix.analyze()
-    jobs = {
-        "stock": lambda: stock.searcher().close(),
-        "attached, warm": lambda: attach(stock).searcher().close(),
-        "attached, first in a process": lambda: (
-            shared_keeper.cache_clear(),
-            jobs["attached, warm"](),
-        ),
-    }
-    header("Opening a searcher on 100,000 documents", "ms")
-    for name, time in zip(jobs, best_times(*jobs.values(), rounds=20), strict=True):
-        row(name, f"{1000 * time:.1f}")
 
 
 def similar_precision(scratch: Path) -> None:
@@ -112,7 +90,6 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         for corpus in ("cranfield-planted", "reuters"):
             query_times(Path(folder, f"queries-{corpus}"), corpus)
-        opening(Path(folder, "opening"))
         similar_precision(Path(folder))
 
 
