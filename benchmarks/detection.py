@@ -19,6 +19,7 @@ from benchmarks.labels import Labelled
 from benchmarks.shapes import CONTENT, TEMPLATE
 from docfreq_index import Counts, analyze
 from docfreq_index.arrays import owners
+from docfreq_index.text import as_analyzer
 
 SITES = [f"web/{path.name}" for path in sorted((data_folder() / "web").iterdir())]
 GROUPS = {
@@ -48,19 +49,27 @@ def some(whole: Labelled, rows: Sequence[int]) -> Labelled:
     return Labelled(whole.name, whole.family, *chosen, whole.analyzer)
 
 
-def score(known: Labelled, fitted: Labelled | None = None, order: bool = True, **settings) -> Score:
+def with_text(known: Labelled) -> Counts:
+    return Counts.from_texts(known.texts, analyzer=known.analyzer)
+
+
+def in_order(known: Labelled) -> Counts:
+    return Counts.from_tokens(as_analyzer(known.analyzer).tokenize(known.texts))
+
+
+def unordered(known: Labelled) -> Counts:
+    return Counts.from_texts(known.texts, analyzer=known.analyzer, order=False)
+
+
+def score(known: Labelled, fitted: Labelled | None = None, count=with_text, **settings) -> Score:
     """Each document's cut terms against its labelled ones, as bags."""
-    counts, other = (
-        Counts.from_texts(each.texts, analyzer=each.analyzer) for each in (known, fitted or known)
-    )
+    counts = in_order(known)
     label, cells = np.concatenate(known.labels), (owners(counts.lengths), counts.order)
     template, allowed = (
         sp.csr_array((chosen.astype(int), cells), counts.matrix.shape)
         for chosen in (label == TEMPLATE, label != CONTENT)
     )
-    if not order:
-        counts, other = (Counts(each.matrix, each.terms) for each in (counts, other))
-    cut = analyze(other, **settings).match(counts).matrix
+    cut = analyze(count(fitted or known), **settings).match(count(known)).matrix
     right, wrong = cut.minimum(template).sum(), cut.sum() - cut.minimum(allowed).sum()
     return Score(
         2 * right / max(right + wrong + template.sum(), 1), wrong / np.sum(label == CONTENT)
@@ -91,8 +100,8 @@ def handicaps() -> None:
     groups = {name: own for name, own in GROUPS.items() if not name.endswith("-ja")}
     header("`templates`", *groups)
     _row("No line breaks", lambda each: score(each.flat()), groups)
-    _row("Terms in order, no text", lambda each: score(each.bare()), groups)
-    _row("Counts alone", lambda each: score(each, order=False), groups)
+    _row("Terms in order, no text", lambda each: score(each, count=in_order), groups)
+    _row("Counts alone", lambda each: score(each, count=unordered), groups)
     _row("Fitted on the other half", unseen_half, groups)
 
 

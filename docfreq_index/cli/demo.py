@@ -6,7 +6,7 @@ from typing import Any
 from docfreq_index.cli.output import note, show, table
 from docfreq_index.cli.overview import show_analysis
 
-_QUERIES = ("gpu", "environment", "notes")
+_QUERIES = ("gpu", "accuracy")
 
 
 def demo() -> None:

@@ -12,7 +12,7 @@ from docfreq_index.detect.passages import carriers
 from docfreq_index.detect.passages.survey import Survey
 from docfreq_index.detect.passages.table import Copies
 
-_OVERLAP = 0.5  # the Jaccard index of the carriers of one template's passages
+_OVERLAP = 0.6  # the Jaccard index of the carriers of one template's passages
 _WORTH_LISTING = 8  # tokens: shorter shared content is a stock phrase, unless it is doubtful
 _DOUBTFUL = -1.5  # log odds
 _MOST_SHARED = 500  # to list, which is more than anyone reads
