@@ -1,6 +1,6 @@
 """The public Python calls, and the peers' scripts, for `benchmarks.wide` to run one at a time.
 
-Each job prepares what it needs and returns the call to time. Its seconds go to a file.
+Each job prepares what it needs and returns the call to time. Its CPU seconds go to a file.
 """
 
 import json
@@ -56,7 +56,11 @@ class Jobs:
         return lambda: docfreq_index.PolyaMixture(20, random_state=0).fit(matrix)
 
     def analyze(self):
-        counts = self.counts
+        texts = self.texts
+        return lambda: docfreq_index.analyze(texts, analyzer=self.analyzer).suspects
+
+    def analyze_bags(self):
+        counts = self.counts.without_order()
         return lambda: docfreq_index.analyze(counts).suspects
 
     def load(self):
@@ -78,9 +82,6 @@ class Jobs:
     def index_counts(self):
         return self.index.counts
 
-    def index_analyze(self):
-        return self.index.analyze
-
     def search(self):
         return self._searching(self.index)
 
@@ -89,10 +90,31 @@ class Jobs:
 
         return self._searching(open_dir(str(self.folder / "index")))
 
-    def stock_index(self):
-        from benchmarks.whoosh_indexing import create, fill
+    def weighted_vectorizer(self):
+        from docfreq_sklearn import WeightedVectorizer
 
-        return lambda: fill(create(self.folder / "stock"), self._stream())
+        texts = self.texts
+        return lambda: WeightedVectorizer().fit_transform(texts)
+
+    def template_filter(self):
+        from docfreq_sklearn import TemplateFilter
+
+        matrix = self.counts.matrix
+        return lambda: TemplateFilter().fit_transform(matrix)
+
+    def template_stripper(self):
+        from langchain_core.documents import Document
+
+        from docfreq_langchain import TemplateStripper
+
+        pages = [Document(text) for text in self.texts]
+        return lambda: TemplateStripper.fit(pages).transform_documents(pages)
+
+    def haystack(self):
+        return self._updating("docfreq_haystack.backend.DocfreqEngine")
+
+    def stock_haystack(self):
+        return self._updating("haystack.backends.whoosh_backend.WhooshEngine")
 
     def count_vectorizer(self):
         from sklearn.feature_extraction.text import CountVectorizer
@@ -102,6 +124,35 @@ class Jobs:
     def _stream(self):
         with (self.folder / "docs.jsonl").open(encoding="utf-8") as lines:
             yield from (json.loads(line)["text"] for line in lines)
+
+    def _updating(self, engine: str):
+        """With a twentieth of the texts, since Whoosh takes milliseconds for each."""
+        import django
+        from django.conf import settings
+
+        connection = {"ENGINE": engine, "PATH": str(self.folder / engine), "SILENTLY_FAIL": False}
+        settings.configure(
+            INSTALLED_APPS=["haystack"], HAYSTACK_CONNECTIONS={"default": connection}
+        )
+        django.setup()
+        from django.db import models
+        from haystack import connections, indexes
+
+        class Page(models.Model):
+            body = models.TextField()
+
+            class Meta:
+                app_label = "pages"
+
+        class PageIndex(indexes.SearchIndex, indexes.Indexable):
+            text = indexes.CharField(document=True, model_attr="body")
+
+            def get_model(self):
+                return Page
+
+        index, pages = PageIndex(), [Page(*each) for each in enumerate(self.texts[::20], 1)]
+        connections["default"].get_unified_index().build([index])
+        return lambda: connections["default"].get_backend().update(index, pages)
 
     def _searching(self, index):
         def search() -> None:
@@ -115,6 +166,6 @@ class Jobs:
 if __name__ == "__main__":
     job, folder, analyzer = sys.argv[1:]
     call = getattr(Jobs(Path(folder), analyzer), job)()
-    start = time.perf_counter()
+    start = time.process_time()
     call()
-    Path(folder, "seconds").write_text(str(time.perf_counter() - start))
+    Path(folder, "seconds").write_text(str(time.process_time() - start))

@@ -21,9 +21,8 @@ def write(path: Path, rows: Iterable[dict[str, object]]) -> None:
 @cache
 def footers(n: int) -> list[str]:
     """Each is 30 random words."""
-    words = sorted({word for text in _articles()[:2000] for word in text.split() if word.isalpha()})
     rng = random.Random(0)
-    return [" ".join(rng.sample(words, 30)) for _ in range(n)]
+    return [" ".join(rng.sample(_words(), 30)) for _ in range(n)]
 
 
 def news(size: int, shares: tuple[float, ...] = FOOTER_SHARES) -> Records:
@@ -35,11 +34,26 @@ def news(size: int, shares: tuple[float, ...] = FOOTER_SHARES) -> Records:
     halves = [
         (text[:at], text[at:]) for text in _articles() if (at := text.find(" ", len(text) // 2)) > 0
     ]
-    choices = rng.choices([*range(len(shares)), None], [*shares, 1 - sum(shares)], k=size)
+    counts = [round(share * size) for share in shares]
+    choices = rng.sample([*range(len(shares)), None], size, counts=[*counts, size - sum(counts)])
     for number, footer in enumerate(choices):
         ending = "" if footer is None else f"\n{footers(len(shares))[footer]}"
         text = f"{rng.choice(halves)[0]} ref{number}{rng.choice(halves)[1]}{ending}"
         yield {"footer": footer, "text": text}
+
+
+def crawl(n_sites: int) -> Records:
+    """Sites of 12 to 28 pages, shuffled. Each has its own menu of six lines, and its own footer."""
+    rng = random.Random(0)
+    sites = []
+    for site in range(n_sites):
+        menu = [" ".join(rng.sample(_words(), 2)).title() for _ in range(6)]
+        footer = f"© {' '.join(rng.sample(_words(), 12)).capitalize()}."
+        sites += [(site, menu, footer)] * rng.randint(12, 28)
+    rng.shuffle(sites)
+    for (site, menu, footer), body in zip(sites, news(len(sites), ()), strict=True):
+        text = "\n".join([*menu, str(body["text"]), footer])
+        yield {"site": site, "template": [*menu, footer], "text": text}
 
 
 def short() -> Records:
@@ -80,6 +94,11 @@ def near_duplicates() -> Records:
             words = text.split() or [""]
             words[rng.randrange(len(words))] = f"edit{copy}"
             yield {"text": " ".join(words)}
+
+
+@cache
+def _words() -> list[str]:
+    return sorted({word for text in _articles()[:2000] for word in text.split() if word.isalpha()})
 
 
 @cache

@@ -2,11 +2,13 @@
 
 import gzip
 import json
+import resource
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 DOCFREQ = Path(sys.executable).with_name("docfreq")
 
@@ -15,8 +17,18 @@ _LAUNCHER = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss)
 """
+_MEGABYTES_A_UNIT = (1 if sys.platform == "darwin" else 1024) / 1e6
+
+
+class Usage(NamedTuple):
+    """Wall time, CPU time on all cores, and the peak resident memory of the largest process."""
+
+    seconds: float
+    cpu: float
+    megabytes: float
 
 
 def data_folder() -> Path:
@@ -48,14 +60,20 @@ def best_times(
     return best
 
 
-def measure(*command: object) -> tuple[float, float]:
-    """A whole command's wall time, and the peak resident megabytes of its largest process."""
+def usage(*command: object) -> Usage:
+    """Of a whole command."""
     launch = [sys.executable, "-c", _LAUNCHER, *map(str, command)]
     done = subprocess.run(launch, capture_output=True, text=True)
     if done.returncode:
         sys.exit(done.stderr)
-    seconds, peak = map(float, done.stdout.split())
-    return seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+    seconds, cpu, peak = map(float, done.stdout.split())
+    return Usage(seconds, cpu, peak * _MEGABYTES_A_UNIT)
+
+
+def own_usage() -> tuple[float, float]:
+    """The CPU time and the peak megabytes of this process."""
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return time.process_time(), peak * _MEGABYTES_A_UNIT
 
 
 def header(*columns: str) -> None:

@@ -1,14 +1,34 @@
-"""`docfreq strip` on 100,000 and on a million documents: the whole process's time and memory."""
+"""`docfreq strip` on 100,000 and on a million documents: the whole process's time and memory.
+
+After the data folder, name `local` or `dask` to run only that.
+"""
 
 import json
+import sys
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.corpora import FOOTER_SHARES, footers, news, write
-from benchmarks.harness import DOCFREQ, header, measure, row
+from benchmarks.harness import DOCFREQ, Usage, header, own_usage, row, usage
+from tests.scale.cluster import loopback_client
 
 SIZES = (100_000, 1_000_000)
+
+
+def locally(source: Path, target: Path) -> Usage:
+    return usage(DOCFREQ, "strip", source, "-o", target)
+
+
+def on_dask(source: Path, target: Path) -> Usage:
+    """The command, the scheduler and two workers, with their CPU times and peaks added up."""
+    with loopback_client(target.parent) as client:
+        before = own_usage()[0]
+        command = usage(
+            DOCFREQ, "strip", source, "-o", target, "--scheduler", client.scheduler.address
+        )
+        cpu, megabytes = map(sum, zip(own_usage(), *client.run(own_usage).values(), strict=True))
+    return Usage(command.seconds, command.cpu + cpu - before, command.megabytes + megabytes)
 
 
 def shares_cut(path: Path, size: int) -> list[str]:
@@ -26,18 +46,18 @@ def shares_cut(path: Path, size: int) -> list[str]:
 
 
 def main() -> None:
-    times = []
-    footers_cut = (f"footer in {share:.2%} cut" for share in FOOTER_SHARES)
-    header("documents", "MB", "seconds", "peak GB", *footers_cut)
+    ways = {"local": locally, "dask": on_dask}
+    footers_cut = (f"Footer in {share:.2%} cut" for share in FOOTER_SHARES)
+    header("Documents", "MB", "Run", "Seconds", "CPU seconds", "Peak GB", *footers_cut)
     with TemporaryDirectory() as folder:
         source, target = Path(folder, "docs.jsonl"), Path(folder, "clean.jsonl")
         for size in SIZES:
             write(source, news(size))
-            seconds, megabytes = measure(DOCFREQ, "strip", source, "-o", target)
-            times.append(seconds)
-            figures = (f"{size:,}", source.stat().st_size // 10**6, f"{seconds:.1f}")
-            row(*figures, f"{megabytes / 1000:.2f}", *shares_cut(target, size))
-    print(f"\nTen times the documents take {times[1] / times[0]:.1f}× the time (target 12×).")
+            for name in sys.argv[2:] or ways:
+                seconds, cpu, megabytes = ways[name](source, target)
+                corpus = f"{size:,}", source.stat().st_size // 10**6
+                figures = f"{seconds:.1f}", f"{cpu:.1f}", f"{megabytes / 1000:.2f}"
+                row(*corpus, name, *figures, *shares_cut(target, size))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,6 @@ import json
 import logging
 import pickle
 import random
-import resource
 import sys
 import time
 from collections.abc import Callable
@@ -23,7 +22,7 @@ from unittest import mock
 from whoosh import index, qparser
 
 from benchmarks import corpora
-from benchmarks.harness import header, measure, records, row
+from benchmarks.harness import header, records, row, usage
 from docfreq_index import Settings
 from docfreq_index.sources import Document
 from docfreq_index.text import as_analyzer
@@ -53,10 +52,7 @@ type Request = Callable[[str], object]
 
 def whole_process(*arguments: object) -> tuple[float, float, float]:
     """Wall seconds, CPU seconds and peak megabytes."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    seconds, megabytes = measure(sys.executable, "-c", *arguments)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return seconds, sum(after[:2]) - sum(before[:2]), megabytes
+    return usage(sys.executable, "-c", *arguments)
 
 
 def builds(name: str, scratch: Path, with_stock: bool) -> None:

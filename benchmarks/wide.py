@@ -1,19 +1,26 @@
-"""Every command and public call, with peak memory, at three sizes and on odd shapes.
+"""CPU time and peak memory of every command, call and plugin, at two sizes and on odd shapes.
 
-After the data folder, name some corpora to run only those. All of them take about 45 minutes.
+After the data folder, name some corpora to run only those. All of them take about half an hour.
 """
 
+import json
+import sqlite3
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from functools import partial
+from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import corpora
-from benchmarks.harness import DOCFREQ, header, measure, records, row
-from benchmarks.whoosh_indexing import create, fill
+from benchmarks.harness import DOCFREQ, header, records, row, usage
 
-SIZES = {f"{size:,}": partial(corpora.news, size) for size in (1_000, 20_000, 200_000)}
+type Rows = list[dict[str, object]]
+type Figures = dict[str, tuple[float, float]]
+
+SIZES = {f"{size:,}": partial(corpora.news, size) for size in (20_000, 200_000)}
 SHAPES = {
     "reuters": partial(records, "reuters"),
     "short": corpora.short,
@@ -23,83 +30,143 @@ SHAPES = {
     "vocabulary": corpora.large_vocabulary,
     "templates": corpora.many_templates,
     "duplicates": corpora.near_duplicates,
-    "segments": partial(corpora.news, 20_000),
+    "crawl": partial(corpora.crawl, 2_000),
 }
-# Whole processes, in order. DOCS, SAVED, INDEX, OUT and WORD stand for the corpus's own.
+# Whole processes, in order. A word in capitals stands for the corpus's own.
 COMMANDS = (
     "analyze DOCS -o SAVED",
-    "suspects DOCS",
-    "suspects SAVED",
-    "stoplist DOCS",
-    "explain SAVED WORD",
     "strip DOCS -o OUT",
     "strip DOCS --using SAVED -o OUT",
-    "df DOCS WORD",
-    "related DOCS WORD",
-    "report DOCS -o OUT",
+)
+MORE_COMMANDS = (
+    "strip DOCS --using SAVED --template-field cut -o OUT",
+    "analyze DOCS --method lines",
+    "analyze DOCS --method shingles",
+    "analyze WRAPPED --records posts --text-field content.rendered",
+    "analyze PAGES --include *.html --select body --drop nav",
+    "analyze SQLITE",
+    "analyze SAVED --format json",
+    "suspects SAVED",
+    "stoplist SAVED",
+    "stoplist SAVED --check WORDS",
+    "explain SAVED bank",
+    "explain SAVED --template FOOTER",
+    "report DOCS --using SAVED -o REPORT",
+    "df DOCS bank",
+    "related DOCS bank",
     "experiment DOCS",
     "index DOCS INDEX",
     "refit INDEX",
-    "search INDEX WORD",
+    "search INDEX bank",
     "similar INDEX 7",
 )
+# Each job of `benchmarks.calls` by its title. The first is timed as a whole process.
+PEER = "peer: CountVectorizer"
 CALLS = {
+    PEER: "count_vectorizer",
     "read_documents": "read_documents",
     "Counts.from_texts": "from_texts",
     "counts.df, 100 pairs": "df",
     "PolyaMixture(20).fit": "polya_fit",
-    "analyze": "analyze",
+    "analyze(texts)": "analyze",
+    "analyze(counts with no order)": "analyze_bags",
     "Analysis.load, stoplist": "load",
     "analysis.match": "match",
     "analysis.strip_all": "strip_all",
     "analysis.strip, 1,000 times": "strip",
     "ix.counts": "index_counts",
-    "ix.analyze": "index_analyze",
     "searcher.find, 100 times": "search",
     "peer: stock searcher.find": "stock_search",
+    "WeightedVectorizer": "weighted_vectorizer",
+    "TemplateFilter": "template_filter",
+    "TemplateStripper": "template_stripper",
+    "Haystack's update": "haystack",
+    "peer: stock Haystack": "stock_haystack",
 }
-PEER_SCRIPTS = {"peer: CountVectorizer": "count_vectorizer", "peer: stock index": "stock_index"}
-
-Figures = dict[str, tuple[float, float]]
 
 
-def run(name: str, rows: Iterable[dict[str, object]], folder: Path) -> Figures:
-    corpora.write(folder / "docs.jsonl", rows := list(rows))
-    analyzer = name if name in ("japanese", "stemming") else "standard"
-    own = {word: folder / word.lower() for word in ("SAVED", "INDEX", "OUT")}
-    own |= {"DOCS": folder / "docs.jsonl", "WORD": "映画" if name == "japanese" else "bank"}
+def write_wrapped(path: Path, rows: Rows) -> None:
+    posts = [{"id": id, "content": {"rendered": each["text"]}} for id, each in enumerate(rows)]
+    path.write_text(json.dumps({"posts": posts, "tags": [{"name": "news"}]}))
+
+
+def write_pages(path: Path, rows: Rows) -> None:
+    """A tenth of the documents."""
+    path.mkdir()
+    for id, each in enumerate(rows[::10]):
+        (path / f"{id}.html").write_text(f"<nav>Home</nav><pre>{escape(str(each['text']))}</pre>")
+
+
+def write_sqlite(path: Path, rows: Rows) -> None:
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE VIRTUAL TABLE docs USING fts5(text)")
+        database.executemany("INSERT INTO docs VALUES (:text)", rows)
+
+
+INPUTS = {
+    "DOCS": ("docs.jsonl", corpora.write),
+    "WRAPPED": ("wrapped.json", write_wrapped),
+    "PAGES": ("pages", write_pages),
+    "SQLITE": ("docs.sqlite", write_sqlite),
+    "WORDS": ("words.txt", lambda path, _: path.write_text("bank\nreuter\n")),
+}
+OUTPUTS = {"SAVED": "saved", "INDEX": "index", "OUT": "out.jsonl", "REPORT": "report.html"}
+
+
+def run(name: str, rows: Rows, jobs: Iterable[str], folder: Path) -> Figures:
+    analyzer = name if name in ("japanese", "stemming") else "unicode"
+
+    def argument(word: str) -> object:
+        if word in INPUTS:
+            file, write = INPUTS[word]
+            if not (folder / file).exists():
+                write(folder / file, rows)
+            return folder / file
+        if word == "FOOTER":
+            return " ".join(corpora.footers(1)[0].split()[:6])
+        return folder / OUTPUTS[word] if word in OUTPUTS else word
 
     figures = {}
-    for command in COMMANDS:
-        options = ["--analyzer", analyzer] if "DOCS" in command else []
-        if name == "segments" and command.startswith("index"):
-            index = create(folder / "index")
-            for start in range(0, len(rows), 200):
-                fill(index, [row["text"] for row in rows[start : start + 200]], start, merge=False)
+    for job in jobs:
+        if job in CALLS:
+            call = sys.executable, "-m", "benchmarks.calls", CALLS[job], folder, analyzer
+            _, cpu, megabytes = usage(*call)
+            figures[job] = (
+                cpu if job == PEER else float((folder / "seconds").read_text()),
+                megabytes,
+            )
         else:
-            words = (own.get(word, word) for word in command.split())
-            figures[f"`{command}`"] = measure(DOCFREQ, *words, *options)
-    for title, job in (CALLS | PEER_SCRIPTS).items():
-        seconds, peak = measure(sys.executable, "-m", "benchmarks.calls", job, folder, analyzer)
-        if title in CALLS:
-            seconds = float((folder / "seconds").read_text())
-        figures[title] = seconds, peak
+            options = ["--analyzer", analyzer] if "DOCS" in job else []
+            figures[job] = usage(DOCFREQ, *map(argument, job.split()), *options)[1:]
+        print(name, job, *(f"{each:.2f}" for each in figures[job]), sep="\t", file=sys.stderr)
+    if name == "crawl":
+        show_sites(folder / OUTPUTS["OUT"])
     return figures
 
 
-def show(makers: dict[str, Callable[[], Iterable[dict[str, object]]]]) -> None:
+def show_sites(stripped: Path) -> None:
+    left: Counter[int] = Counter()
+    n_lines = 0
+    with stripped.open(encoding="utf-8") as file:
+        for page in map(json.loads, file):
+            left[page["site"]] += sum(line in page["text"] for line in page["template"])
+            n_lines += len(page["template"])
+    header("Sites", "With no template line left", "Template lines cut")
+    row(f"{len(left):,}", f"{len(left) - len(+left):,}", f"{1 - left.total() / n_lines:.2%}")
+
+
+def show(makers: dict[str, Callable[[], Iterable[dict[str, object]]]], jobs: list[str]) -> None:
     results = {}
     for name, make in makers.items():
         if name in sys.argv[2:] or not sys.argv[2:]:
             with TemporaryDirectory() as folder:
-                results[name] = run(name, make(), Path(folder))
+                results[name] = run(name, list(make()), jobs, Path(folder))
     if results:
-        header("Seconds / peak MB", *results)
-    for job in max(results.values(), key=len, default=()):
-        cells = (figures.get(job) for figures in results.values())
-        row(job, *(f"{cell[0]:.2f} / {cell[1]:.0f}" if cell else "" for cell in cells))
+        header("CPU seconds / peak MB", *results)
+        for job in jobs:
+            row(job, *("{:.1f} / {:.0f}".format(*figures[job]) for figures in results.values()))
 
 
 if __name__ == "__main__":
-    show(SIZES)
-    show(SHAPES)
+    show(SIZES, [*COMMANDS, *MORE_COMMANDS, *CALLS])
+    show(SHAPES, [*COMMANDS, "analysis.match", PEER])

@@ -8,10 +8,10 @@ import pytest
 
 from docfreq_index import Settings, parallel
 from docfreq_index.loading import Inputs, load_analysis, save_stripped
+from tests.scale.cluster import HOST, loopback_client
 
 distributed = pytest.importorskip("distributed")
 
-HOST = "127.0.0.1"
 SETTINGS = Settings(sample=150)
 FITTING = "counted", "count", "look"  # the tasks that count terms, count passages and measure them
 
@@ -35,20 +35,7 @@ def loopback_only():
 
 @pytest.fixture(scope="module")
 def client(loopback_only, tmp_path_factory):
-    # Every address is spelt out: left to its defaults, Dask looks for an outside one.
-    cluster = distributed.LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        processes=True,
-        protocol="tcp://",
-        host=HOST,
-        scheduler_port=0,
-        dashboard_address=None,
-        worker_dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": f"{HOST}:0"},
-        local_directory=tmp_path_factory.mktemp("dask"),
-    )
-    with cluster, distributed.Client(cluster, set_as_default=False) as client:
+    with loopback_client(tmp_path_factory.mktemp("dask")) as client:
         yield client
 
 
