@@ -149,8 +149,9 @@ class Counts(Frequencies):
         return f"<Counts: {listed}{'' if self.order is None else ' in order'}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        """What is cached is quicker to work out again than to send."""
-        return {name: value for name, value in vars(self).items() if not hasattr(Counts, name)}
+        """Most of what is cached is quicker to work out again than to send."""
+        dropped = set(dir(Counts)) - _OF_TERMS - {"lengths"}
+        return {name: value for name, value in vars(self).items() if name not in dropped}
 
     @cached_property
     def lengths(self) -> Ints:

@@ -95,19 +95,21 @@ def _look(
     counts = batch.counts.take(rows).compact()
     keys = Keys(counts)
     located = passages.locate(Pieces(keys, passages.table))
-    excerpts = _excerpts(counts, located)
+    marks = _marks(counts, located)
     visible = np.where(keys.flags & TARGET, -1, located.template)
     found = []
     for row, (start, stop) in enumerate(pairwise(offsets(counts.lengths).tolist())):
         for group in {g for value in signatures[rows[row]].tolist() for g in wanted.get(value, ())}:
             columns = keys.order[start:stop][visible[start:stop] == group].tolist()
             terms = tuple(counts.terms[column] for column in columns)
-            found.append((group, _Sighting(excerpts.get((row, group)) or " ".join(terms), terms)))
+            own = marks.get((row, group))
+            excerpt = counts.texts and own and _excerpt(counts.texts[row], own)
+            found.append((group, _Sighting(excerpt or " ".join(terms), terms)))
     return found
 
 
-def _excerpts(counts: Counts, located: Located) -> dict[tuple[int, int], str]:
-    """By row and template, its text as written, with … for what is the document's own."""
+def _marks(counts: Counts, located: Located) -> dict[tuple[int, int], list[Mark]]:
+    """By row and template, where the texts are known."""
     if not counts.texts or not counts.analyzer:
         return {}
     units = Units(counts.texts, counts.analyzer.tokenize(counts.texts, spans=True))
@@ -115,11 +117,11 @@ def _excerpts(counts: Counts, located: Located) -> dict[tuple[int, int], str]:
     for row, own in enumerate(marks_of(units, located.template, located.written, -1)):
         for mark in own:
             marks[row, mark[2]].append(mark)
-    return {(row, n): _joined(counts.texts[row], own) for (row, n), own in marks.items()}
+    return marks
 
 
-def _joined(text: str, marks: Sequence[Mark]) -> str:
-    """With each stretch and each line only once."""
+def _excerpt(text: str, marks: Sequence[Mark]) -> str:
+    """Each stretch and line once, as written, with … for what is the document's own."""
     parts: dict[str, str] = {}
     previous = marks[0][0]
     for start, end, _ in marks:

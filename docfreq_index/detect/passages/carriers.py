@@ -14,6 +14,11 @@ def signatures(documents: Ints) -> Ints:
     return (mixed(documents[:, None] + salts) >> np.uint64(32)).astype(np.uint32)
 
 
+def least(signed: Ints, rows: Ints, starts: Ints) -> Ints:
+    """The signature of each stretch of `rows`, a hash at a time, which takes far less memory."""
+    return np.column_stack([np.minimum.reduceat(each.take(rows), starts) for each in signed.T])
+
+
 def leaders(signed: Ints, weights: Ints, overlap: float) -> Ints:
     """For each passage, the heaviest whose carriers have about this Jaccard index with its own."""
     heaviest = np.argsort(-weights, kind="stable")

@@ -220,7 +220,9 @@ def windows[T: np.generic](values: NDArray[T]) -> list[NDArray[T]]:
 
 
 def _running_sums(values: Ints | Bools) -> Ints:
-    return np.cumulative_sum(values, dtype=np.uint64, include_initial=True)
+    sums = np.zeros(len(values) + 1, np.uint64)
+    sums[1:] = values
+    return sums.cumsum(out=sums)
 
 
 def _joined(terms: list[Ints]) -> Ints:

@@ -72,8 +72,10 @@ class Pieces:
         self.tokens, self.owner = ranges(self.starts, self.sizes), owners(self.sizes)
 
         first = keys.first_runs(self.tokens)
-        best = np.argmax([of_run.take(first + step) for step in range(RUN)], axis=0)
-        self.run: Ints = self.found[first + best]
+        best, most = first, self.run_copies[self.tokens]
+        for step in reversed(range(RUN)):
+            best = np.where(of_run[step:].take(first) == most, first + step, best)
+        self.run: Ints = self.found[best]
         self.entry = np.select(
             [(whole >= 0)[self.owner], (self.shape == Shape.PAIR)[self.owner]],
             [whole[self.owner], self.pair[self.tokens]],

@@ -108,7 +108,7 @@ def _look(table: Copies, terms: TermEvidence, batch: CountedBatch) -> _Sums:
         sums,
         np.bincount(by_topic, None, len(entries) * MOST_COMPONENTS).reshape(-1, MOST_COMPONENTS),
         np.bincount(topic[batch.distinct], minlength=MOST_COMPONENTS),
-        np.minimum.reduceat(carriers.signatures(batch.hashes)[carrier], np.flatnonzero(opens)),
+        carriers.least(carriers.signatures(batch.hashes), carrier, np.flatnonzero(opens)),
         _spellings(pieces, pieces.keys.of_runs(document)),
     )
 
