@@ -35,9 +35,9 @@ method: templates
 min_documents: null
 # Part of the terms flagged by the per-term tests that may be chance.
 false_discovery_rate: 0.01
-# Most documents to fit on; the rest are matched to what these show.
+# Most documents for the per-term tests and the baselines.
 sample: 50000
-# Most tokens to fit on, which bounds the memory that fitting takes.
+# Most tokens for those, which bounds the memory that they take.
 sample_tokens: 5000000
 
 ## Filtering
@@ -45,9 +45,9 @@ sample_tokens: 5000000
 protect: []
 # Words that are filtered wherever they stand.
 add: []
-# Names of templates to leave in the text.
+# Templates to leave in the text, by quotation or name.
 disable: []
-# Names of shared content to cut all the same.
+# Shared content to cut all the same, by quotation or name.
 enable: []
 
 ## The stoplist

@@ -93,11 +93,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     ] = 0.01
     sample: Annotated[
         Several,
-        Group.FITTING.about("Most documents to fit on; the rest are matched to what these show."),
+        Group.FITTING.about("Most documents for the per-term tests and the baselines."),
     ] = 50_000
     sample_tokens: Annotated[
         Several,
-        Group.FITTING.about("Most tokens to fit on, which bounds the memory that fitting takes."),
+        Group.FITTING.about("Most tokens for those, which bounds the memory that they take."),
     ] = 5_000_000
 
     protect: Annotated[tuple[str, ...], Group.MATCHER.about("Words that are never filtered.")] = ()
@@ -105,10 +105,12 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         tuple[str, ...], Group.MATCHER.about("Words that are filtered wherever they stand.")
     ] = ()
     disable: Annotated[
-        tuple[str, ...], Group.MATCHER.about("Names of templates to leave in the text.")
+        tuple[str, ...],
+        Group.MATCHER.about("Templates to leave in the text, by quotation or name."),
     ] = ()
     enable: Annotated[
-        tuple[str, ...], Group.MATCHER.about("Names of shared content to cut all the same.")
+        tuple[str, ...],
+        Group.MATCHER.about("Shared content to cut all the same, by quotation or name."),
     ] = ()
 
     min_share: Annotated[
