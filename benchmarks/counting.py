@@ -64,7 +64,7 @@ def compare(
     megabytes = sum(len(text.encode()) for text in corpus) / 1e6
     ours(corpus[:1])  # load the compiled loop
     jobs = (partial(job, corpus) for job in (ours, *peers.values()))
-    own, *others = best_times(*jobs, rounds=7)
+    own, *others = best_times(*jobs, rounds=3)
     for peer, seconds in zip(peers, others, strict=True):
         speeds = (f"{megabytes / time:.0f}" for time in (own, seconds))
         row(name, peer, *speeds, f"{seconds / own:.1f}×")
@@ -82,6 +82,7 @@ def main() -> None:
     header("Text and analyzer", "Peer", "Ours, MB/s", "Peer, MB/s", "Speed-up")
     peers = {"bm25s": with_bm25s, "tantivy": with_tantivy}
     compare("Reuters, standard", english, standard, peers)
+    compare("Reuters, standard, no order", english, partial(standard, order=False), peers)
     compare("Reuters in Cyrillic letters, standard", cyrillic, standard, peers)
     for name, corpus in ("Reuters", english), ("Reuters in Cyrillic letters", cyrillic):
         compare(f"{name}, unicode", corpus, unicode, {"Our standard": standard})

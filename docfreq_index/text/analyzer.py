@@ -80,7 +80,7 @@ class Analyzer(ABC):
 
     def stream(self, texts: Iterable[str], *, spans: bool = False) -> Iterator[Tokens]:
         """`tokenize` in batches of bounded size, which share one growing list of terms."""
-        batches = batched(_strings(texts), len, self._batch_characters)
+        batches = batched(strings(texts), len, self._batch_characters)
         return self._tokenize_batches(batches, spans)
 
     def check_suits(self, corpus: Counted) -> None:  # noqa: B027
@@ -141,7 +141,8 @@ def interchangeable(first: dict[str, Any], second: dict[str, Any]) -> bool:
     return first == second or {first["name"], second["name"]} == {"standard", "unicode"}
 
 
-def _strings(texts: Iterable[object]) -> Iterator[str]:
+def strings(texts: Iterable[object]) -> Iterator[str]:
+    """The same texts, or a clear error at the first that is none."""
     if isinstance(texts, str | bytes):
         raise InputError("expected several texts, not one string; put it in a list")
     for number, text in enumerate(texts):

@@ -12,7 +12,7 @@ from docfreq_index.detect import Matcher, corpus
 from docfreq_index.detect.passages import counting
 from docfreq_index.loading import load_analysis, save_stripped
 from docfreq_index.text import as_analyzer
-from tests.corpora import FOOTER, prose
+from tests.corpora import FOOTER, prose, site
 
 
 def in_memory(path, settings):
@@ -138,3 +138,10 @@ def test_few_batches_are_in_flight(analyzer, monkeypatch):
     results = parallel.spread(str, numbers, as_analyzer(analyzer))
     assert [next(results) for _ in range(10)] == list("0123456789")
     assert next(numbers) <= 14
+
+
+def test_many_texts_are_stripped_in_batches_as_each_is_alone(monkeypatch):
+    texts = site(120).texts
+    analysis = analyze(texts)
+    monkeypatch.setattr("docfreq_index.detect.matching.matcher._BATCH_CHARACTERS", 5_000)
+    assert analysis.strip_all(texts) == list(map(analysis.strip, texts)) != texts

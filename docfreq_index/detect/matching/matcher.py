@@ -24,15 +24,17 @@ from docfreq_index.detect.passages.keys import Keys
 from docfreq_index.detect.passages.pieces import Pieces
 from docfreq_index.detect.rules import Rules
 from docfreq_index.errors import InputError, did_you_mean
-from docfreq_index.parallel import map_in_threads
+from docfreq_index.parallel import batched, map_in_threads, spread
 from docfreq_index.settings import Settings
 from docfreq_index.storage import File, Format
 from docfreq_index.text import Analyzer, AnalyzerLike, Tokens, restore_analyzer
+from docfreq_index.text.analyzer import strings
 
 type Status = Literal["filtered", "disabled", "shared"]
 
 _FORMAT = Format("matcher", 2)
 _COMPILING_PAYS = 1_000_000  # characters
+_BATCH_CHARACTERS = 2_000_000  # cutting takes twenty times their memory
 
 
 @dataclass(frozen=True)
@@ -188,7 +190,7 @@ class Matcher:
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """The start and end of each stretch of template text."""
-        return self.spans_all([text])[0]
+        return self._spans([text])[0]
 
     def strip(self, text: str) -> str:
         """The text with its template occurrences cut out, and all else as it was."""
@@ -203,7 +205,8 @@ class Matcher:
 
     def spans_all(self, texts: Sequence[str]) -> list[list[tuple[int, int]]]:
         """`spans` for a batch of texts."""
-        return self.cuts(texts)[0]
+        batches = batched(strings(texts), len, _BATCH_CHARACTERS)
+        return list(chain.from_iterable(spread(self._spans, batches, self.analyzer)))
 
     def cuts(self, texts: Sequence[str]) -> tuple[list[list[tuple[int, int]]], Bools]:
         """`spans_all`, and whether each token of the texts is cut."""
@@ -269,6 +272,9 @@ class Matcher:
             return "disabled" if number in disabled else "filtered"
 
         return [status(*each) for each in enumerate(self.rules.names)]
+
+    def _spans(self, texts: Sequence[str]) -> list[list[tuple[int, int]]]:
+        return self.cuts(texts)[0]
 
     def _read(self, texts: Sequence[str]) -> tuple[Counts, Units, Located]:
         if self.analyzer is None:
