@@ -146,9 +146,9 @@ def write(weights: Floats) -> None:
 
 def _importance(name: str) -> float:
     """Less for what is made up or seen twice, and more for a corpus that is alone in its kind."""
-    if "generated" in name:
+    if re.search("generated|bugs", name):
         return 0.1
-    if re.search("diluted|bare|flat (?!web)", name):
+    if re.search("jsquad|diluted|bare|flat (?!web)", name):
         return 0.4
     return {"web": 1, "flat web": 2}.get(name.partition("/")[0], 4)
 

@@ -16,6 +16,7 @@ from docfreq_index.arrays import Ints, offsets
 from docfreq_index.text import as_analyzer
 
 _UNLABELLED = ("cranfield", "cisi", "med")  # which have no templates
+_SHARED_CONTENT = ("jsquad", "bugs-eclipse")  # titles that open paragraphs, and stack traces
 _LABELLED = ("issues", "catalogue", "jobs", "mail-planted", "sites", "sites-ja")
 _GENERATED = 160
 
@@ -45,6 +46,7 @@ def corpora(data: Path) -> Iterator[Labelled]:
     plain = [read(data, name) for name in _UNLABELLED]
     others = [read(data, name) for name in (*_LABELLED, *(f"{n}-planted" for n in _UNLABELLED))]
     news = _newswire(data)
+    yield from (read(data, name) for name in _SHARED_CONTENT)
     yield from (*sites, *plain, *others, news, news.flat(), news.bare())
     yield from (each.flat() for each in (*sites, *others[:4]) if each.analyzer == "standard")
     yield from (each.bare() for each in (*sites, *plain, *others) if each.analyzer == "standard")
@@ -66,7 +68,7 @@ def corpora(data: Path) -> Iterator[Labelled]:
 
 
 def read(data: Path, name: str) -> Labelled:
-    analyzer = "japanese" if name.endswith("-ja") else "standard"
+    analyzer = "japanese" if name.endswith(("-ja", "jsquad")) else "standard"
     with gzip.open(data / name / "docs.jsonl.gz", "rt", encoding="utf-8") as lines:
         records = [json.loads(line) for line in lines]
     labels = [_labels(each, analyzer) for each in records]

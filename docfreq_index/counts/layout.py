@@ -29,6 +29,7 @@ CAPITAL = 512  # it starts with a capital letter
 FLAG_BITS = 10
 
 _NARROWEST, _WIDEST = 40, 120  # characters: any other line ended because its text did
+_RAGGED = 25  # characters: the most by which a long word leaves a line short
 _FULL = 0.85  # of the line before it
 _NUMBERING = 16  # characters in the number of a heading, such as 7.15.21.4.2.
 _DEEPEST_INDENT = 120
@@ -130,7 +131,7 @@ class Units:
         last = self._kind(lines - 2 - (codes[lines - 2] == ord("\r")))
         width = np.diff(lines, prepend=0)  # of the line before
         runs_on = (width > _NARROWEST) & (width <= _WIDEST) & (last & _OPEN > 0) & ~paged
-        runs_on &= quoted == np.roll(quoted, 1)
+        runs_on &= (quoted == np.roll(quoted, 1)) & (np.roll(width, -1) <= width + _RAGGED)
         wrapped = runs_on & (self._kind(heads) & _LOWER > 0)
         # In a paragraph that is known to be wrapped, a full line runs on into a name too.
         full = np.roll(wrapped, 1) & (width >= _FULL * np.roll(width, 1))

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit
 
-from docfreq_index.arrays import Floats, Ints
+from docfreq_index.arrays import Bools, Floats, Ints
 from docfreq_index.detect import judge
 from docfreq_index.detect.corpus import Corpus
 from docfreq_index.detect.findings import Measurement
@@ -15,6 +15,7 @@ from docfreq_index.detect.passages.table import Copies
 _OVERLAP = 0.6  # the Jaccard index of the carriers of one template's passages
 _WORTH_LISTING = 8  # tokens: shorter shared content is a stock phrase, unless it is doubtful
 _DOUBTFUL = -1.5  # log odds
+_SELDOM = 0.2  # of its copies are not the first in their document
 _MOST_SHARED = 500  # to list, which is more than anyone reads
 
 _REASONS = {
@@ -53,7 +54,7 @@ class Groups:
             for name, values, part in judge.parts(survey.measurements)
         }
 
-        def of_entries(values: Floats | Ints, missing: int, kind: type[np.integer]) -> Ints:
+        def of_entries(values: Floats | Ints | Bools, missing: int, kind: type[np.integer]) -> Ints:
             spread = np.full(len(table), missing, kind)
             spread[survey.entries] = values
             return spread
@@ -64,6 +65,7 @@ class Groups:
             of_entries(score, -127, np.int8),
             of_entries(survey.chain, 0, np.int32),
             survey.spelling,
+            of_entries(survey.measurements["again"] < _SELDOM, 0, np.int8) > 0,
             len(leaders) if corpus.has_running else -1,
             int(corpus.distinct.sum()),
             corpus.has_layout,

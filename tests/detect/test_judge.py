@@ -48,7 +48,7 @@ CORPORA = {
     "long variants": lambda: each(f"{LONG}\nSize x{{2}}", 40),
     "choices": lambda: each(["{0} Harbour north. {1}", "{0} Harbour south. {1}"]),
     "not": lambda: each([f"{{0}}\n{LINE}", f"{{0}}\nNot {LINE.lower()}"]),
-    "name": lambda: each("{0} x{2} near harbour Master{2} {1}"),
+    "name": lambda: each("{0} Yy{3} near harbour Zz{3} {1}"),
     "amid": lambda: each(
         f"{{0}} {LONG} yy{{3}} pilot boats leave daily before dawn from there {{1}}"
     ),

@@ -76,6 +76,22 @@ def test_a_menu_goes_however_large_and_a_page_keeps_its_own_heading():
     assert stripped([f"{menu}\nShow page source\n{text}" for text in own])[:-1] == own[:-1]
 
 
+def test_an_index_page_keeps_the_list_that_its_menu_has_too():
+    items = [" ".join(body.split()[:3]).strip(".").title() for body in sentences(60, seed=3)]
+    own = [f"{BODIES[0]}\n{'\n'.join(items[10:40])}", *BODIES[1:]]
+    assert stripped(["\n".join([*items, text]) for text in own]) == own
+
+
+def test_the_end_that_many_sentences_have_stays():
+    texts = [f"{' '.join(body.lower().split()[:40]).replace('.', '')} indeed." for body in BODIES]
+    assert stripped(texts) == texts
+
+
+def test_a_long_footer_is_no_continuation_of_the_line_above():
+    own = [f"{body}\n{body[:50].strip(' .')}" for body in BODIES]
+    assert stripped([f"{text}\n{FOOTER.lower()}" for text in own]) == own
+
+
 def test_a_menu_goes_though_some_of_its_items_are_also_elsewhere():
     menu = "Overview\nPackage\nClass tree\nField\nConstructor\nMethod\nDeprecated list\nIndex\nHelp"
     others = [f"{body}\nField\n{body[:50]}\nMethod" for body in sentences(100, seed=2)]

@@ -19,7 +19,9 @@ def find(corpus: Corpus, sample: Counts, settings: Settings) -> Findings:
     assert settings.min_documents
     table = total(corpus.map(_count), settings.min_documents)
     zeros = np.zeros(len(table), np.int32)
-    passages = KnownPassages(table, zeros, zeros + 1, zeros, zeros - 1, -1, 0, has_layout=True)
+    passages = KnownPassages(
+        table, zeros, zeros + 1, zeros, zeros - 1, zeros > 0, -1, 0, has_layout=True, spares=False
+    )
     batch = CountedBatch.of(corpus.take(corpus.sample(settings)))
     cut = batch.keys.order[batch.located(passages).template >= 0]
     flags = {batch.counts.terms[at]: Flag(["lines"], unnatural=0) for at in np.unique(cut)}

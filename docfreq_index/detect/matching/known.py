@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from docfreq_index.arrays import Bools, Ints, ranges
 from docfreq_index.counts.layout import RUNNING
 from docfreq_index.detect.passages.keys import RUN
-from docfreq_index.detect.passages.pieces import MENU, Pieces, Shape
+from docfreq_index.detect.passages.pieces import CONSTANT, MENU, Pieces, Shape
 from docfreq_index.detect.passages.sparing import spared
 from docfreq_index.detect.passages.table import Copies
 
@@ -39,9 +39,11 @@ class KnownPassages:
     Attributes:
         template, score: Its template's number, or -1; and how sure it is to be template.
         chain, spelling: As in `Survey`.
+        once: Whether the documents that have it seldom have it twice.
         running: The number of the template that running headers belong to, or -1.
         n_documents: The distinct documents of the corpus.
         has_layout: Whether its lines were known. If not, those of other texts are ignored.
+        spares: Whether values and a page's own lines stay. In a baseline they do not.
     """
 
     table: Copies
@@ -49,9 +51,11 @@ class KnownPassages:
     score: Ints
     chain: Ints
     spelling: Ints
+    once: Bools
     running: int
     n_documents: int
     has_layout: bool
+    spares: bool = True
 
     def locate(self, pieces: Pieces) -> Located:
         keys, tokens, owner = pieces.keys, pieces.tokens, pieces.owner
@@ -65,12 +69,12 @@ class KnownPassages:
         varying = keys.is_number[tokens] & ~whole & ~keys.of_tokens(as_usual)[tokens]
         usual_chain = pieces.each(np.minimum, self.chain[pieces.entry])
         differs = pieces.each(np.add, ~written[tokens]) > ~written[pieces.starts]
-        stays = _APART * pieces.chain <= usual_chain
+        stays = (_APART * pieces.chain <= usual_chain) | self._is_listed_again(pieces)
         stays |= differs & (pieces.shape == Shape.REWRAPPED)
         # A few words around a number that varies are a heading or a sentence, and no table.
         has_value = pieces.each(np.maximum, varying) > 0
         stays |= has_value & (pieces.shape == Shape.FRAGMENT) & (pieces.sizes <= RUN + 1)
-        own = varying | spared(pieces) | stays[owner]
+        own = (varying | spared(pieces) | stays[owner]) & self.spares
 
         template, copies = np.full(len(keys), -1, np.int32), pieces.run_copies.copy()
         template[tokens] = np.where(own, -1, self._vote(pieces)[owner])
@@ -95,6 +99,16 @@ class KnownPassages:
         own = vars(self).copy()
         table = own.pop("table")
         return own | {"keys": table.keys, "counts": table.counts, "floor": table.floor}
+
+    def _is_listed_again(self, pieces: Pieces) -> Bools:
+        """The lines of a page's own table of contents, which its menu has too."""
+        entry = pieces.each(np.minimum, pieces.entry)
+        page = pieces.keys.pages.searchsorted(pieces.starts, "right")
+        _, line = np.unique(page << 32 | entry, return_inverse=True)
+        longest = np.zeros_like(pieces.chain)
+        np.maximum.at(longest, line, pieces.chain)
+        in_menu = (pieces.shape == Shape.WHOLE) & self.once[entry] & (longest[line] > MENU)
+        return np.asarray(in_menu & (pieces.chain < CONSTANT * longest[line]))
 
     def _vote(self, pieces: Pieces) -> Ints:
         """The template of each piece: that of its surest entry on the side where most of it is."""

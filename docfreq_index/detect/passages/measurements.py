@@ -25,7 +25,8 @@ def measure(pieces: Pieces, once_each: Floats, repeats: Floats) -> dict[str, Flo
     flags, columns = keys.flags[pieces.tokens], keys.order[pieces.tokens]
     sentences = keys.bounds(SENTENCE)
     opens, closes = (np.isin(at, sentences, kind="table") for at in (blocks.start, blocks.stop))
-    prose = mean(flags & PROSE > 0) * closes
+    stopped = mean(flags & PROSE > 0)
+    prose = stopped * closes
     length = _logarithm(blocks.size)
     before, after = _own_tokens(pieces, blocks)
     depth = np.minimum(before, after)
@@ -43,6 +44,7 @@ def measure(pieces: Pieces, once_each: Floats, repeats: Floats) -> dict[str, Flo
         "numbers": mean(keys.is_number[pieces.tokens]) * (pieces.shape >= Shape.ROW),
         "capitals": mean(flags & CAPITAL > 0),
         "label": mean(flags & LABEL > 0) * (pieces.shape != Shape.ROW),
+        "stopped": stopped,
         "prose": prose,
         "short": 1 - _half_at(_PHRASE, blocks.size),
         "long": _half_at(_SENTENCE, blocks.size),

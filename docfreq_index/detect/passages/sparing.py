@@ -59,7 +59,11 @@ def _splits_a_sentence(pieces: Pieces) -> Bools:
     flags = np.append(pieces.keys.flags, PAGE)
     own = np.logical_or.reduceat(pieces.free, starts)
     short = (stops - starts <= _SENTENCE) & (flags[starts] & PROSE > 0)
-    inside = (own & short)[starts.searchsorted(pieces.starts, "right") - 1]
+    sentence = starts.searchsorted(pieces.starts, "right") - 1
+    inside = (own & short)[sentence]
     # A header that has lost its line break opens the page, or has a capital after it.
     apart = (flags[pieces.starts] & PAGE > 0) | (flags[pieces.stops] & (CAPITAL | PAGE) > 0)
-    return np.asarray(inside & ~apart & (pieces.chain <= _FEW_WORDS))
+    # However long a sentence is, many end in the same way.
+    ends_it = own[sentence] & (pieces.stops == stops[sentence])
+    ends_it &= flags[pieces.starts] & (PROSE | CAPITAL) == PROSE
+    return np.asarray(((inside & ~apart) | ends_it) & (pieces.chain <= _FEW_WORDS))
