@@ -34,7 +34,7 @@ FOLDS = 5
 LIMITS = {"base": (None, None), "topic": (None, -1.0), "frame": (0, 0), "notice": (0, 0)}
 # A lone footer, a notice in mid-page, a form with no layout and a product's variants are plain
 # cases, yet too little of the labelled text to move a fit. So this much is added after it.
-BY_HAND = {"frame": (4, 4, 2.5), "notice": (4, 2, 0), "stamp": (0, 2, 3), "variants": (-3, -5, -7)}
+BY_HAND = {"frame": (4, 4, 2.5), "notice": (4, 2, 0), "stamp": (0, 2, 3), "variants": (-4, -7, -7)}
 
 
 @dataclass

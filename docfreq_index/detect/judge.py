@@ -64,7 +64,7 @@ RULE = {
     "stamp": Sign((2.7, 3.7, 3.4), "its words come once in a document, and only there"),
     "bare": Sign((-8.3, -0.8, -8.0), "its documents have hardly a line of their own"),
     "scant": Sign((-0.8, -7.7, -2.7), "it is prose, and most of what its documents say"),
-    "variants": Sign((-4.6, -5.7, -8.0), "it is long, and its documents differ by a few words"),
+    "variants": Sign((-5.6, -7.7, -8.0), "it is long, and its documents differ by a few words"),
     "choice": Sign((-0.3, -3.5, -0.1), "it is short, and one of several that open the same way"),
     "option": Sign((-5.6, -10.3, 0.0), "it is one of several short sentences, in no form"),
     "reworded": Sign((-5.2, 0.0, 0.0), "it often has other numbers, signs or small words"),
