@@ -25,14 +25,16 @@ def footers(n: int) -> list[str]:
     return [" ".join(rng.sample(_words(), 30)) for _ in range(n)]
 
 
-def news(size: int, shares: tuple[float, ...] = FOOTER_SHARES) -> Records:
+def news(size: int, shares: tuple[float, ...] = FOOTER_SHARES, every: int = 1) -> Records:
     """Halves of two random articles round a reference number, so the vocabulary keeps growing.
 
     Each footer ends its share of the documents. A record's `footer` is the number of its own.
+    Only `every` nth article is used.
     """
     rng = random.Random(0)
+    articles = _articles()[::every]
     halves = [
-        (text[:at], text[at:]) for text in _articles() if (at := text.find(" ", len(text) // 2)) > 0
+        (text[:at], text[at:]) for text in articles if (at := text.find(" ", len(text) // 2)) > 0
     ]
     counts = [round(share * size) for share in shares]
     choices = rng.sample([*range(len(shares)), None], size, counts=[*counts, size - sum(counts)])

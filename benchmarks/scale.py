@@ -13,7 +13,9 @@ from benchmarks.corpora import FOOTER_SHARES, footers, news, write
 from benchmarks.harness import DOCFREQ, Usage, header, own_usage, row, usage
 from tests.scale.cluster import loopback_client
 
-SIZES = (100_000, 1_000_000)
+# The more documents are made of the same articles, the more of their text is shared. With a tenth
+# of the articles, a tenth of the documents share as much as the million do.
+CORPORA = {"100,000": (100_000, 1), "100,000, dense": (100_000, 10), "1,000,000": (1_000_000, 1)}
 
 
 def locally(source: Path, target: Path) -> Usage:
@@ -51,11 +53,11 @@ def main() -> None:
     header("Documents", "MB", "Run", "Seconds", "CPU seconds", "Peak GB", *footers_cut)
     with TemporaryDirectory() as folder:
         source, target = Path(folder, "docs.jsonl"), Path(folder, "clean.jsonl")
-        for size in SIZES:
-            write(source, news(size))
+        for title, (size, every) in CORPORA.items():
+            write(source, news(size, every=every))
             for name in sys.argv[2:] or ways:
                 seconds, cpu, megabytes = ways[name](source, target)
-                corpus = f"{size:,}", source.stat().st_size // 10**6
+                corpus = title, source.stat().st_size // 10**6
                 figures = f"{seconds:.1f}", f"{cpu:.1f}", f"{megabytes / 1000:.2f}"
                 row(*corpus, name, *figures, *shares_cut(target, size))
 

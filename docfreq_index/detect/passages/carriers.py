@@ -14,9 +14,12 @@ def signatures(documents: Ints) -> Ints:
     return (mixed(documents[:, None] + salts) >> np.uint64(32)).astype(np.uint32)
 
 
-def least(signed: Ints, rows: Ints, starts: Ints) -> Ints:
-    """The signature of each stretch of `rows`, a hash at a time, which takes far less memory."""
-    return np.column_stack([np.minimum.reduceat(each.take(rows), starts) for each in signed.T])
+def least(signed: Ints, carriers: Ints, passages: Ints) -> Ints:
+    """Passages × `HASHES`, from each pair of a row of `signed` and a passage that it carries."""
+    found = np.full((HASHES, passages.max(initial=-1) + 1), np.iinfo(np.uint32).max, np.uint32)
+    for lowest, hashes in zip(found, signed.T, strict=True):
+        np.minimum.at(lowest, passages, hashes.take(carriers))
+    return found.T
 
 
 def leaders(signed: Ints, weights: Ints, overlap: float) -> Ints:

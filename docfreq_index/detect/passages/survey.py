@@ -44,10 +44,11 @@ class Survey:
         def added() -> Iterator[Copies]:
             for each in corpus.map(partial(_look, table, terms)):
                 for name, values in each.sums.items():
-                    sums[name][each.entries] += values
-                topics[each.entries] += each.topics
+                    np.add.at(sums[name], each.entries, values)
+                topics[each.entries] = topics.take(each.entries, axis=0) + each.topics
                 usual[:] += each.usual
-                signatures[each.entries] = np.minimum(signatures[each.entries], each.signatures)
+                so_far = signatures.take(each.entries, axis=0)
+                signatures[each.entries] = np.minimum(so_far, each.signatures)
                 yield each.spellings
 
         self.spelling = _usual_spellings(total(added(), int(CONSTANT * table.floor)), table)
@@ -100,15 +101,15 @@ def _look(table: Copies, terms: TermEvidence, batch: CountedBatch) -> _Sums:
 
     carrier = pieces.keys.document[pieces.starts][piece]
     once = firsts(entry) | firsts(carrier)
-    carrier, opens = carrier[once], firsts(entry)[once]
+    carrier, passage = carrier[once], np.cumsum(firsts(entry)[once]) - 1
     topic = terms.topics_of(pieces.own_text(), batch.counts.terms)
-    by_topic = (np.cumsum(opens) - 1) * MOST_COMPONENTS + topic[carrier]
+    by_topic = passage * MOST_COMPONENTS + topic[carrier]
     return _Sums(
         entries,
         sums,
         np.bincount(by_topic, None, len(entries) * MOST_COMPONENTS).reshape(-1, MOST_COMPONENTS),
         np.bincount(topic[batch.distinct], minlength=MOST_COMPONENTS),
-        carriers.least(carriers.signatures(batch.hashes), carrier, np.flatnonzero(opens)),
+        carriers.least(carriers.signatures(batch.hashes), carrier, passage),
         _spellings(pieces, pieces.keys.of_runs(document)),
     )
 
