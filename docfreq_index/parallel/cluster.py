@@ -10,6 +10,7 @@ from contextvars import ContextVar
 from functools import partial
 from itertools import islice
 from typing import Any, Protocol
+from uuid import uuid4
 
 from docfreq_index.errors import DocfreqError, SettingsError, needs_extra
 from docfreq_index.parallel.local import map_in_threads
@@ -54,9 +55,10 @@ def spread[T, R](
     function: Callable[[T], R], batches: Iterable[T], analyzer: _Analyzer | None = None
 ) -> Iterator[R]:
     """A lazy `map`, in order, with a few batches in flight. Name any analyzer that it runs."""
+    local_map = analyzer.local_map if analyzer else map_in_threads
     if on_cluster():
-        return _on_dask(_client.get(), function, batches)
-    return (analyzer.local_map if analyzer else map_in_threads)(function, batches)
+        return _on_dask(_client.get(), function, batches, shared=local_map is map_in_threads)
+    return local_map(function, batches)
 
 
 def _connect(address: str) -> Any:
@@ -70,12 +72,19 @@ def _connect(address: str) -> Any:
         raise DocfreqError(f"{address}: cannot reach a Dask scheduler ({error})") from error
 
 
-def _on_dask[T, R](client: Any, function: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]:
+def _on_dask[T, R](
+    client: Any, function: Callable[[T], R], batches: Iterable[T], *, shared: bool
+) -> Iterator[R]:
+    """A function that threads may share goes to each worker once, with its large tables."""
+    from dask.utils import funcname
     from distributed import KilledWorker
 
+    # As part of a task, and not scattered, a thing outlives the worker that was given it.
+    sent = client.submit(partial(_itself, function), pure=False) if shared else None
+
     def submit(batch: T) -> Any:
-        # As part of its task, and not scattered, a batch outlives the worker that was given it.
-        return client.submit(partial(function, batch), pure=False)
+        task = (partial(_applied, batch), sent) if sent else (partial(function, batch),)
+        return client.submit(*task, key=f"{funcname(function)}-{uuid4().hex}")
 
     threads = sum(client.nthreads().values())
     futures = map(submit, batches)
@@ -86,3 +95,11 @@ def _on_dask[T, R](client: Any, function: Callable[[T], R], batches: Iterable[T]
             yield running.popleft().result()
     except (KilledWorker, CancelledError) as error:
         raise DocfreqError(f"the Dask cluster gave up on a batch: {error}") from error
+
+
+def _itself[T](thing: T) -> T:
+    return thing
+
+
+def _applied[T, R](batch: T, function: Callable[[T], R]) -> R:
+    return function(batch)

@@ -41,7 +41,9 @@ def client(loopback_only, tmp_path_factory):
 
 def tasks_run(client):
     prefixes = client.cluster.scheduler.task_prefixes
-    return Counter({name: each.state_counts["memory"] for name, each in prefixes.items()})
+    run = Counter({name: each.state_counts["memory"] for name, each in prefixes.items()})
+    del run["itself"]  # which only sends a function
+    return run
 
 
 def test_the_cluster_listens_on_loopback_alone(client):
