@@ -11,7 +11,7 @@ import tantivy
 from icu4py.breakers import WordBreaker
 from whoosh.analysis import StemmingAnalyzer
 
-from benchmarks.harness import best_times, header, row, texts
+from benchmarks.harness import best_times, cpu_seconds, header, row, texts
 from docfreq_index import Counts
 from docfreq_index.text import as_analyzer
 
@@ -64,7 +64,7 @@ def compare(
     megabytes = sum(len(text.encode()) for text in corpus) / 1e6
     ours(corpus[:1])  # load the compiled loop
     jobs = (partial(job, corpus) for job in (ours, *peers.values()))
-    own, *others = best_times(*jobs, rounds=3)
+    own, *others = best_times(*jobs, clock=cpu_seconds)
     for peer, seconds in zip(peers, others, strict=True):
         speeds = (f"{megabytes / time:.0f}" for time in (own, seconds))
         row(name, peer, *speeds, f"{seconds / own:.1f}×")
@@ -79,7 +79,7 @@ def main() -> None:
     stem = partial(Counts.from_texts, analyzer="stemming")
     segment = partial(Counts.from_texts, analyzer="japanese")
 
-    header("Text and analyzer", "Peer", "Ours, MB/s", "Peer, MB/s", "Speed-up")
+    header("Text and analyzer", "Peer", "Ours, MB a CPU second", "Peer's", "Speed-up")
     peers = {"bm25s": with_bm25s, "tantivy": with_tantivy}
     compare("Reuters, standard", english, standard, peers)
     compare("Reuters, standard, no order", english, partial(standard, order=False), peers)

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import resource
 import subprocess
 import sys
@@ -45,6 +46,11 @@ def records(corpus: str) -> list[dict[str, str]]:
 
 def texts(corpus: str) -> list[str]:
     return [record["text"] for record in records(corpus)]
+
+
+def cpu_seconds() -> float:
+    """Of this process, and of its children that have ended."""
+    return sum(os.times()[:4])
 
 
 def best_times(
