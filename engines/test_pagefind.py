@@ -6,7 +6,7 @@ from playwright.sync_api import sync_playwright
 from engines import pages
 from engines.recipes import follow
 from engines.servers import HOST
-from tests.report.test_browser import CHROMIUM, QUIET
+from tests.report.conftest import CHROMIUM, QUIET
 
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>{id}</title>
 <body><div>{body}</div>{footer}</body></html>"""
