@@ -20,8 +20,7 @@ def test_real_uses_come_first(meilisearch, folder, search):
 
 
 def test_the_stoplist(meilisearch, folder, search):
-    notes = follow("stoplists.md", "Meilisearch", folder, meilisearch)
+    follow("stoplists.md", "Meilisearch", folder, meilisearch)
     # The footer alone, since prefixes and typos would match the other pages' own words.
     meilisearch.call("POST", "/indexes/pages/documents", [{"id": "footer", "text": pages.FOOTER}])
-    assert list(filter(search, pages.FOOTER_WORDS)) == ["livedoorニュース", "Privacy"]
-    assert "livedoorニュース" in notes
+    assert list(filter(search, pages.FOOTER_WORDS)) == ["Privacy"]

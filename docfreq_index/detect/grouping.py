@@ -36,7 +36,7 @@ class Groups:
     def __init__(self, corpus: Corpus, table: Copies, survey: Survey, log_odds: Floats) -> None:
         score = np.ceil(log_odds * SCORE_UNIT).clip(-127, 127)
         signed = survey.signatures ^ (score > 0)[:, None]
-        leader = carriers.leaders(signed, survey.tokens, _OVERLAP)
+        leader = carriers.leaders(signed, survey.tokens, _OVERLAP, survey.copies)
         while (leader != leader[leader]).any():
             leader = leader[leader]
         tokens = np.bincount(leader, survey.tokens, len(leader))

@@ -154,6 +154,16 @@ def test_a_sentence_with_a_value_is_not_taken_apart():
     assert stripped([f"{text} {FOOTER}" for text in own]) == own
 
 
+def test_a_heading_with_a_number_stays_whole_in_unbroken_text():
+    texts = [f"Harbour {n + 10} Release Notes {body}" for n, body in enumerate(BODIES)]
+    assert stripped(texts) == texts
+
+
+def test_headings_on_most_pages_are_not_merged_with_a_notice_on_some():
+    texts = [f"## Summary\n{body}" + f"\n{FOOTER}" * (n % 2) for n, body in enumerate(BODIES)]
+    assert [len(each.documents) for each in analyze(texts).templates] == [120, 240]
+
+
 def test_an_error_that_ends_a_few_tickets_stays_above_their_footer():
     error = "The volume cannot be mounted because another process holds its lock."
     own = [f"{body}\n{error}" for body in sentences(13, seed=1, n_topics=1)] + sentences(400)

@@ -71,10 +71,7 @@ class KnownPassages:
         differs = pieces.each(np.add, ~written[tokens]) > ~written[pieces.starts]
         stays = (_APART * pieces.chain <= usual_chain) | self._is_listed_again(pieces)
         stays |= differs & (pieces.shape == Shape.REWRAPPED)
-        # A few words around a number that varies are a heading or a sentence, and no table.
-        has_value = pieces.each(np.maximum, varying) > 0
-        stays |= has_value & (pieces.shape == Shape.FRAGMENT) & (pieces.sizes <= RUN + 1)
-        own = (varying | spared(pieces) | stays[owner]) & self.spares
+        own = (spared(pieces, varying) | stays[owner]) & self.spares
 
         template, copies = np.full(len(keys), -1, np.int32), pieces.run_copies.copy()
         template[tokens] = np.where(own, -1, self._vote(pieces)[owner])

@@ -22,8 +22,11 @@ def least(signed: Ints, carriers: Ints, passages: Ints) -> Ints:
     return found.T
 
 
-def leaders(signed: Ints, weights: Ints, overlap: float) -> Ints:
-    """For each passage, the heaviest whose carriers have about this Jaccard index with its own."""
+def leaders(signed: Ints, weights: Ints, overlap: float, copies: Ints | None = None) -> Ints:
+    """For each passage, the heaviest whose carriers have about this Jaccard index with its own.
+
+    Their `copies` bound that index exactly, where the hashes only estimate it.
+    """
     heaviest = np.argsort(-weights, kind="stable")
     rows = signed[heaviest].view(f"V{4 * HASHES}").ravel()
     _, first, same = np.unique(rows, return_index=True, return_inverse=True)
@@ -32,6 +35,10 @@ def leaders(signed: Ints, weights: Ints, overlap: float) -> Ints:
     for column in distinct.T:
         _, earliest, group = np.unique(column, return_index=True, return_inverse=True)
         agree = (distinct == distinct[earliest[group]]).sum(axis=1) >= overlap * HASHES
+        if copies is not None:
+            own = copies[heaviest[ranked]]
+            theirs = own[earliest[group]]
+            agree &= np.minimum(own, theirs) >= overlap * np.maximum(own, theirs)
         leader = np.where(agree, np.minimum(leader, earliest[group]), leader)
     result = np.empty_like(heaviest)
     result[heaviest] = heaviest[ranked[leader[ranked.searchsorted(first[same])]]]

@@ -10,12 +10,22 @@ _FEW_WORDS = 6  # tokens: the most in a form's value, or in a stock phrase
 _SENTENCE = 20  # tokens: a longer one, in unbroken text, may have a menu run into it
 
 
-def spared(pieces: Pieces) -> Bools:
-    """For each of the pieces' tokens."""
+def spared(pieces: Pieces, varying: Bools) -> Bools:
+    """For each of the pieces' tokens, given which are numbers that vary."""
     whole = _answers_a_label(pieces) | _splits_a_sentence(pieces) | _is_amid_code(pieces)
     only_numbers = pieces.each(np.minimum, pieces.keys.is_number[pieces.tokens]) > 0
     whole |= only_numbers & (pieces.chain <= MENU)
-    return _varies_in_a_row(pieces) | _fills_a_gap(pieces) | whole[pieces.owner]
+    whole |= _surrounds_a_number(pieces, varying)
+    return varying | _varies_in_a_row(pieces) | _fills_a_gap(pieces) | whole[pieces.owner]
+
+
+def _surrounds_a_number(pieces: Pieces, varying: Bools) -> Bools:
+    """A few words around one that varies are a heading or a sentence, and no table."""
+    words = np.cumsum(~pieces.keys.is_number[pieces.tokens])
+    amid = words < pieces.each(np.maximum, words)[pieces.owner]
+    amid &= pieces.tokens > pieces.starts[pieces.owner]
+    is_short = (pieces.shape == Shape.FRAGMENT) & (pieces.sizes < _FEW_WORDS)
+    return is_short & (pieces.each(np.maximum, varying & amid) > 0)
 
 
 def _is_amid_code(pieces: Pieces) -> Bools:
