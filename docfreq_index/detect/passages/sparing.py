@@ -25,7 +25,7 @@ def _surrounds_a_number(pieces: Pieces, varying: Bools) -> Bools:
     amid = words < pieces.each(np.maximum, words)[pieces.owner]
     amid &= pieces.tokens > pieces.starts[pieces.owner]
     is_short = (pieces.shape == Shape.FRAGMENT) & (pieces.sizes < _FEW_WORDS)
-    return is_short & (pieces.each(np.maximum, varying & amid) > 0)
+    return np.asarray(is_short & (pieces.each(np.maximum, varying & amid) > 0))
 
 
 def _is_amid_code(pieces: Pieces) -> Bools:
