@@ -33,6 +33,7 @@ _ENOUGH, _MANY = Grade(0, 2), Grade(0, 5)  # ln floors: 7 rule out chance, and 1
 _SOME, _CROWD = Grade(0.5, 2), Grade(5, 15)  # floors: 13 tickets may share an error, but not 150
 _ONE_TOPIC = 0.3  # the least that a copy counts for, since a whole site may have one topic
 _COMPANY = 20  # tokens of other shared text: the labels of a small form
+_ACCOMPANIED = Grade(0.05, 0.15)  # its documents share about half as much again as it
 _AT_EDGE = Grade(0.7, 1)  # a few copies may have a word of their own outside them
 _LINE, _PARAGRAPH = Grade(0.09, 0.33), Grade(0.4, 0.55)  # 2 to 10 terms, and 13 to 24
 _SENTENCES = Grade(0.2, 0.5)  # of a paragraph. A stack trace has none
@@ -86,6 +87,8 @@ def signs(measured: Mapping[str, Floats]) -> Iterator[tuple[str, Floats]]:
     few, company = 1 - many, m["company"] / (m["company"] + _COMPANY)
     steady, roomy, numbers = 1 - m["drift"].clip(max=1), _ROOMY(m["ample"]), _ROW(m["numbers"])
     strangers = m["floors"] * ((1 - m["topic"]) ** 2).clip(_ONE_TOPIC)
+    # A small site's footer has a menu with the same documents, and a common error has none.
+    witnesses = strangers + _SOME.high * _ACCOMPANIED(company - m["long"])
     fixed = 1 - _VARIED(np.maximum(m["rivals"], m["reworded"]) * m["short"])
     menu = _MENU(np.maximum(m["lines"], m["capitals"]))
     variants = (1 - roomy) * _MEAGRE(m["meagre"]) * m["long"] * (1 - menu)
@@ -93,7 +96,7 @@ def signs(measured: Mapping[str, Floats]) -> Iterator[tuple[str, Floats]]:
     spare = 1 - np.maximum(m["scant"], variants)  # its documents can do without it
     derived = {
         "base": np.ones_like(few),
-        "frame": _AT_EDGE(m["edge"]) * _SOME(strangers * _LINE(m["long"])) * fixed * spare,
+        "frame": _AT_EDGE(m["edge"]) * _SOME(witnesses * _LINE(m["long"])) * fixed * spare,
         "edge": m["edge"] * (1 - m["rivals"]),
         "top": m["top"] * m["locked"] * roomy,
         "bulk": enough * m["long"] ** 2 * company * steady * (1 - m["scant"]),

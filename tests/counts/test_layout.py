@@ -48,7 +48,7 @@ def test_units(units):
         ("LABEL", "Why not?\nMore of this can be found on the pages listed at:\n* item:", "why"),
         ("LABEL", "#else\n# ifdef\nelse:\nTry(it):\n<!doctype html>\n# Title", "title"),
         ("CODE", "#else\nx1 = 2\nstop;\nrun()\n// note\nPlain words", "else x1 stop run note"),
-        ("QUOTED", "mine\n> theirs\n    > > older", "theirs older"),
+        ("QUOTED", "mine\n> theirs\n            > > older", "theirs older"),
         ("PROSE", "Said once.\nHeading\nVersion 2.\n", "said once"),
         ("CODE", "before\n```\ncode\n```\nafter", "code"),
         ("TARGET", "[words](address) more", "address"),

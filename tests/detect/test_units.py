@@ -164,6 +164,20 @@ def test_headings_on_most_pages_are_not_merged_with_a_notice_on_some():
     assert [len(each.documents) for each in analyze(texts).templates] == [120, 240]
 
 
+def test_a_small_site_in_a_crawl_loses_its_menu_and_its_footer():
+    menu = "Harbour Guild\nBerth Fees\nTide Tables\nSea Charts\nWeather Notes\nContact Details"
+    footer = "Published monthly by volunteers from the boatyard, with support from local chandlers."
+    assert (
+        stripped([f"{menu}\n{body}\n{footer}" for body in BODIES[:12]] + sentences(400, 2))[:12]
+        == BODIES[:12]
+    )
+
+
+def test_a_menu_that_every_page_has_twice_goes_twice():
+    items = [" ".join(body.split()[:3]).strip(".").title() for body in sentences(60, seed=3)]
+    assert stripped(["\n".join([*items, body, *items[:30]]) for body in BODIES]) == BODIES
+
+
 def test_an_error_that_ends_a_few_tickets_stays_above_their_footer():
     error = "The volume cannot be mounted because another process holds its lock."
     own = [f"{body}\n{error}" for body in sentences(13, seed=1, n_topics=1)] + sentences(400)
