@@ -184,7 +184,7 @@ def list_suspects(
         inside = share + filling
         weaker = max(inside + doubted[column], flag.unnatural / 2)
         at_stake = cf * (2 * inside - 1) if inside >= 0.5 else weaker
-        ranked.append(((inside < 0.5, -round(at_stake, 2), -cf, term), suspect))
+        ranked.append(((inside < 0.5, -round(at_stake, 9), term), suspect))
     return [suspect for _, suspect in sorted(ranked, key=lambda pair: pair[0])]
 
 
