@@ -55,8 +55,9 @@ def find_long_words(counts, settings):
 
 
 def test_another_package_can_add_a_method(counts, monkeypatch):
-    entry = metadata.EntryPoint("long-words", "", "docfreq_index.methods")
-    monkeypatch.setattr(metadata.EntryPoint, "load", lambda _: find_long_words)
+    entry = metadata.EntryPoint(
+        "long-words", f"{__name__}:find_long_words", "docfreq_index.methods"
+    )
     monkeypatch.setattr(metadata, "entry_points", metadata.EntryPoints([entry]).select)
     assert flagged(counts, "long-words") == {"accessibility"}
     with pytest.raises(SettingsError, match="did you mean 'long-words'"):

@@ -65,3 +65,13 @@ def test_an_experiment_can_be_repeated_from_its_folder(folder, run, monkeypatch)
     before, after = (json.loads(Path(f, "experiment.json").read_text()) for f in (".", "../again"))
     assert after["corpus"]["fingerprint"] == before["corpus"]["fingerprint"]
     assert after["runs"] == before["runs"]
+
+
+def test_an_index_of_the_first_format_says_that_a_refit_would_rank_better(folder, caplog):
+    ix = open_index(folder / "analysed")
+    ix.searcher().close()
+    assert "a refit would rank better" in caplog.text
+    ix.analyze()
+    with ix.searcher() as searcher:
+        assert not searcher.views["text"].kept.is_format_1
+        assert 0.001 < searcher.find("text", "sitemap")[0].score < 1

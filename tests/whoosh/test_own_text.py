@@ -4,7 +4,6 @@ import shutil
 import zipfile
 from io import BytesIO
 from itertools import chain
-from pathlib import Path
 
 import pytest
 from whoosh import analysis, fields, query
@@ -182,14 +181,3 @@ def test_the_analysis_holds_nothing_that_is_one_documents_own(create, fill, corp
         assert b"sitemap" in kept
         private = [*chain(*secrets), *(body[:14] for body in corpus.bodies[:99])]
         assert [each for each in private if each.encode() in kept] == []
-
-
-def test_an_index_of_the_first_format_says_that_a_refit_would_rank_better(tmp_path, caplog):
-    released = Path(__file__).parents[1] / "formats" / "v1" / "analysed"
-    ix = open_index(shutil.copytree(released, tmp_path / "index"))
-    ix.searcher().close()
-    assert "a refit would rank better" in caplog.text
-    ix.analyze()
-    with ix.searcher() as searcher:
-        assert not searcher.views["text"].kept.is_format_1
-        assert 0.001 < searcher.find("text", "sitemap")[0].score < 1
