@@ -25,7 +25,6 @@ class _Constant(float):
 # Python's decoder takes all that Python's encoder writes: NaN, and half of a surrogate pair.
 # Decimals pass through with every digit.
 _DECODER = json.JSONDecoder(parse_float=Decimal, parse_constant=_Constant, strict=False)
-_STRICT_DECODER = msgspec.json.Decoder(float_hook=Decimal)  # twice as fast
 _ENCODER = msgspec.json.Encoder(
     decimal_format="number", enc_hook=lambda value: msgspec.Raw(json.dumps(value))
 )
@@ -110,19 +109,12 @@ def _has_text(rows: list[Row], settings: Settings) -> bool:
 def _lines(file: File, chunks: Iterator[str]) -> Iterator[Entry]:
     for number, line in enumerate(file.lines(chunks), 1):
         try:
-            value = _decoded(line)
+            value = _DECODER.decode(line)
         except (ValueError, RecursionError, ArithmeticError) as error:
             if line.isspace():
                 continue
             raise _invalid(file, number, error) from error
         yield number, _as_row(value, file, number), len(line)
-
-
-def _decoded(line: str) -> Any:
-    try:
-        return _STRICT_DECODER.decode(line)
-    except ValueError:
-        return _DECODER.decode(line)
 
 
 def values(file: File, chunks: Iterator[str]) -> Iterator[Entry]:
