@@ -17,6 +17,13 @@ def offsets(lengths: Ints) -> Ints:
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
 
 
+def running_sums(values: Ints | Bools) -> Ints:
+    """`offsets` for hashes: as uint64, which wraps round."""
+    sums = np.zeros(len(values) + 1, np.uint64)
+    sums[1:] = values
+    return sums.cumsum(out=sums)
+
+
 def owners(lengths: Ints) -> Ints:
     """For each element of a row of pieces, the number of its piece."""
     return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)

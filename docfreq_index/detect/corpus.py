@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from docfreq_index import parallel, progress
-from docfreq_index.arrays import Bools, Ints, offsets, ranges, slices
+from docfreq_index.arrays import Bools, Ints, offsets, ranges, running_sums, slices
 from docfreq_index.counts import Counts
 from docfreq_index.counts.hashing import mixed
 from docfreq_index.counts.headings import DocumentLike
@@ -165,5 +165,5 @@ def _hashes(counts: Counts) -> Ints:
         return counts.content_hashes
     places = ranges(np.ones_like(counts.lengths), counts.lengths).view(np.uint64)
     tokens = counts.term_hashes.take(counts.order) + (0 if counts.layout is None else counts.layout)
-    sums = np.append(np.uint64(0), np.cumsum(tokens * (2 * places + 1)))
+    sums = running_sums(tokens * (2 * places + 1))
     return mixed(np.diff(sums[offsets(counts.lengths)]))

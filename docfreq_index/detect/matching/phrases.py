@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from docfreq_index.arrays import Bools, Ints, offsets, owners, ranges
+from docfreq_index.arrays import Bools, Ints, offsets, owners, ranges, running_sums
 
 _BASE = 0x9E3779B97F4A7C15
 
@@ -17,7 +17,7 @@ class Runs:
         mixed ^= mixed >> np.uint64(29)
         powers = np.full(len(terms), _BASE, np.uint64).cumprod()
         self._inverse_powers = np.full(len(terms), pow(_BASE, -1, 2**64), np.uint64).cumprod()
-        self._sums = np.concatenate((np.zeros(1, np.uint64), (mixed * powers).cumsum()))
+        self._sums = running_sums(mixed * powers)
 
     def hashes(self, starts: Ints, stops: Ints) -> Ints:
         return np.asarray((self._sums[stops] - self._sums[starts]) * self._inverse_powers[starts])

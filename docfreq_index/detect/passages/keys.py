@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from docfreq_index.arrays import Bools, Ints, offsets, owners
+from docfreq_index.arrays import Bools, Ints, offsets, owners, running_sums
 from docfreq_index.counts import Counts
 from docfreq_index.counts.hashing import mixed
 from docfreq_index.counts.layout import (
@@ -123,8 +123,8 @@ class Keys:
         """For each set of starts and stops, keys of their terms in order, whatever is between."""
         seen = self.flags & TARGET == 0
         # Weighing each term by its place tells "dog bites man" from "man bites dog".
-        terms, places = self._exact * seen, _running_sums(seen)
-        plain, weighted = _running_sums(terms), _running_sums(terms * places[1:])
+        terms, places = self._exact * seen, running_sums(seen)
+        plain, weighted = running_sums(terms), running_sums(terms * places[1:])
         return [
             key_of(mixed(weighted[b] - weighted[a] - (plain[b] - plain[a]) * places[a]))
             for a, b in stretches
@@ -217,12 +217,6 @@ class Keys:
 def windows[T: np.generic](values: NDArray[T]) -> list[NDArray[T]]:
     """`RUN` views, whose items at one index are the values of one run."""
     return [values[step : len(values) - RUN + 1 + step] for step in range(RUN)]
-
-
-def _running_sums(values: Ints | Bools) -> Ints:
-    sums = np.zeros(len(values) + 1, np.uint64)
-    sums[1:] = values
-    return sums.cumsum(out=sums)
 
 
 def _joined(terms: list[Ints]) -> Ints:
