@@ -154,16 +154,12 @@ def list_suspects(
     doubted = _in_doubtful_content(findings, tally)
     ranked = []
     for column, term in enumerate(tally.terms):
-        if not (
-            term in findings.flags or column in homes or term in matcher.added or doubted[column]
-        ):
+        in_passage = column in homes or doubted[column]
+        if not (in_passage or term in findings.flags or term in matcher.added):
             continue
         cf, flag = int(tally.cf[column]), findings.flags.get(term, _UNFLAGGED)
         share, real, evidence = template_cf[column] / cf, real_df[column], flag.evidence
-        if (homes[column] or doubted[column]) and not {
-            "word-order",
-            "locked-together",
-        }.intersection(evidence):
+        if in_passage and not {"word-order", "locked-together"}.intersection(evidence):
             evidence = [*evidence, "word-order" if findings.examples else "locked-together"]
         if term in matcher.added and term not in matcher.protected:
             share, real, evidence = 1, 0, [*evidence, "added"]

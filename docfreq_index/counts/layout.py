@@ -162,9 +162,7 @@ class Units:
         lower = [_kinds()[each] & _LOWER > 0 for each in (first, second, third)]
 
         def opens(*pairs: str) -> Bools:
-            return np.any(
-                [(first == ord(a)) & (second == ord(b)) for a, b in map(tuple, pairs)], axis=0
-            )
+            return np.any([(first == a) & (second == b) for a, b in map(code_points, pairs)], 0)
 
         is_prompt = np.isin(codes[stops], code_points(":："))
         is_code = np.isin(codes[stops], code_points(";{}")) | (is_prompt & lower[0])

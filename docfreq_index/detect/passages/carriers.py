@@ -32,11 +32,11 @@ def leaders(signed: Ints, weights: Ints, overlap: float, copies: Ints | None = N
     _, first, same = np.unique(rows, return_index=True, return_inverse=True)
     ranked = np.sort(first)
     distinct, leader = signed[heaviest[ranked]], np.arange(len(ranked))
+    own = None if copies is None else copies[heaviest[ranked]]
     for column in distinct.T:
         _, earliest, group = np.unique(column, return_index=True, return_inverse=True)
         agree = (distinct == distinct[earliest[group]]).sum(axis=1) >= overlap * HASHES
-        if copies is not None:
-            own = copies[heaviest[ranked]]
+        if own is not None:
             theirs = own[earliest[group]]
             agree &= np.minimum(own, theirs) >= overlap * np.maximum(own, theirs)
         leader = np.where(agree, np.minimum(leader, earliest[group]), leader)
